@@ -1,0 +1,120 @@
+#include "core/memory.h"
+
+#include "core/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+
+void *lq_allocated(void *memory)
+{
+    if (!memory) {
+        fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
+        exit(LQ_FAILURE);
+    }
+    return memory;
+}
+
+void *lq_new(size_t size)
+{
+    return lq_allocated(calloc(1, size ? size : 1));
+}
+
+void *lq_resize(void *memory, size_t size)
+{
+    return lq_allocated(realloc(memory, size ? size : 1));
+}
+
+/* What follows `prefix` on the first line that starts with it, or NULL. */
+static char *line_after(const char *path, const char *prefix)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return NULL;
+    char *line = NULL, *rest = NULL;
+    size_t capacity = 0, skip = strlen(prefix);
+    while (!rest && getline(&line, &capacity, file) > 0)
+        if (strncmp(line, prefix, skip) == 0)
+            rest = lq_format("%.*s", (int)strcspn(line + skip, "\n"), line + skip);
+    free(line);
+    fclose(file);
+    return rest;
+}
+
+/* The number after `prefix`, times `unit`; UINT64_MAX where there is none. */
+static uint64_t amount_after(const char *path, const char *prefix, uint64_t unit)
+{
+    char *text = line_after(path, prefix), *end = text;
+    uint64_t amount = text ? strtoull(text, &end, 10) * unit : 0;
+    if (end == text)
+        amount = UINT64_MAX;
+    free(text);
+    return amount;
+}
+
+static uint64_t least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static uint64_t left_of(uint64_t limit, uint64_t used)
+{
+    return limit - least(limit, used);
+}
+
+/* A batch system puts its limit on one of the groups above the job's own. */
+static uint64_t cgroup_limit(void)
+{
+    uint64_t limit = UINT64_MAX;
+    char *group = line_after("/proc/self/cgroup", "0::");
+    for (char *cut = group ? strchr(group, '\0') : NULL; cut; cut = strrchr(group, '/')) {
+        *cut = '\0';
+        char *path = lq_format("/sys/fs/cgroup%s/memory.max", group);
+        limit = least(limit, amount_after(path, "", 1));
+        free(path);
+    }
+    free(group);
+    return limit;
+}
+
+uint64_t lq_memory_available(void)
+{
+    const char *status = "/proc/self/status";
+    uint64_t available = amount_after("/proc/meminfo", "MemAvailable:", 1024);
+    uint64_t group = cgroup_limit();
+    if (group != UINT64_MAX)
+        available = least(available, left_of(group, amount_after(status, "VmRSS:", 1024)));
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
+        available =
+            least(available, left_of(space.rlim_cur, amount_after(status, "VmSize:", 1024)));
+    return available;
+}
+
+lq_error lq_check_memory(double size, uint64_t available, const char *purpose)
+{
+    if (size <= (double)available)
+        return NULL;
+    return lq_fail(LQ_FAILURE, "not enough memory for %s: it needs %.4g GB, and %.4g GB are free",
+                   purpose, size / 1e9, (double)available / 1e9);
+}
+
+lq_error lq_allocate(size_t size, const char *purpose, void **memory)
+{
+    size_t alignment = size >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+    *memory = NULL;
+    if (size >= HUGE_PAGE)
+        LQ_TRY(lq_check_memory((double)size, lq_memory_available(), purpose));
+    if (posix_memalign(memory, alignment, size ? size : 1) != 0)
+        return lq_fail(LQ_FAILURE, "not enough memory for %s: it needs %.4g GB", purpose,
+                       (double)size / 1e9);
+    if (size >= HUGE_PAGE)
+        madvise(*memory, size, MADV_HUGEPAGE);
+    return NULL;
+}

@@ -1,0 +1,30 @@
+/* The CUDA side of device.h, for the device layer and for launchers. */
+#ifndef LQ_DEVICE_CUDA_H
+#define LQ_DEVICE_CUDA_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "device/device.h"
+
+typedef struct {
+    lq_error (*start)(int card);
+    lq_error (*free_memory)(uint64_t *size);
+    lq_error (*allocate)(size_t size, void **memory);
+    void (*free)(void *memory);
+    lq_error (*copy)(void *to, const void *from, size_t size);
+    lq_error (*zero)(void *memory, size_t size);
+    lq_error (*wait)(void);
+} lq_cuda_operations;
+
+extern const lq_cuda_operations lq_cuda;
+
+/* The lq_error for a cudaError_t, NULL for success. After a launch, pass cudaGetLastError(). */
+LQ_CHECKED lq_error lq_cuda_error(int code);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

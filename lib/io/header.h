@@ -1,0 +1,37 @@
+/* The text header of a record: keys with values, in order, and the history of the record. */
+#ifndef LQ_IO_HEADER_H
+#define LQ_IO_HEADER_H
+
+#include "core/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* All zero is an empty header. Values are any text; the stream escapes what it must. */
+typedef struct {
+    struct lq_header_entry {
+        char *key, *value;
+    } * entries;
+    size_t entry_count;
+    char **history; /* oldest first: one line for each tool that made or changed the record */
+    size_t history_count;
+} lq_header;
+
+/* NULL if the key is absent. */
+const char *lq_header_get(const lq_header *header, const char *key);
+
+/* These fail, naming the key, if it is absent or not such a number. */
+LQ_CHECKED lq_error lq_header_get_unsigned(const lq_header *header, const char *key,
+                                           uint64_t *value);
+LQ_CHECKED lq_error lq_header_get_real(const lq_header *header, const char *key, double *value);
+
+/* A key that is there already keeps its place. */
+LQ_PRINTF(3) void lq_header_set(lq_header *header, const char *key, const char *format, ...);
+void lq_header_remove(lq_header *header, const char *key);
+void lq_header_add_history(lq_header *header, const char *line);
+
+/* Replaces what `to` held. */
+void lq_header_copy(lq_header *to, const lq_header *from);
+void lq_header_clear(lq_header *header);
+
+#endif

@@ -1,0 +1,26 @@
+/* Reads files, streams or foreign, as one sequence of checked records. A thread reads one record
+ * ahead of the caller. */
+#ifndef LQ_IO_READER_H
+#define LQ_IO_READER_H
+
+#include "core/command.h"
+#include "io/record.h"
+
+typedef struct lq_reader lq_reader;
+
+/* `paths` is NULL-terminated, with "-" for standard input, which may not be a terminal. `command`
+ * gives -L, --ensemble, --chain and --ignore-checksums for foreign files. */
+LQ_CHECKED lq_error lq_reader_open(const char *const *paths, const lq_command *command,
+                                   lq_reader **reader);
+
+/* Puts the next record into `record`, whose old memory is reused, or sets `*found` to false after
+ * the last one. An empty input and a missing end marker are errors. */
+LQ_CHECKED lq_error lq_reader_next(lq_reader *reader, lq_record *record, bool *found);
+
+/* Puts the place of the latest record before an error: "run.lq: record 7 (config 140)". */
+LQ_CHECKED lq_error lq_reader_blame(const lq_reader *reader, lq_error error);
+
+/* Returns promptly even if the input has more to come. NULL is allowed. */
+void lq_reader_close(lq_reader *reader);
+
+#endif

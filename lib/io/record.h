@@ -1,0 +1,30 @@
+/* One record of a stream, decoded: a header and a payload in canonical order. */
+#ifndef LQ_IO_RECORD_H
+#define LQ_IO_RECORD_H
+
+#include "field/links.h"
+#include "io/header.h"
+
+/* All zero is an empty record. Records that come from a reader have the keys `kind`, and, if they
+ * are fields, `ensemble`, `chain` and `config`. */
+typedef struct {
+    lq_header header;
+    void *payload;
+    size_t size, capacity;
+} lq_record;
+
+/* Makes the payload `size` bytes long, reusing its memory if it can. Its content is unspecified. */
+LQ_CHECKED lq_error lq_record_resize(lq_record *record, size_t size);
+void lq_record_free(lq_record *record);
+
+bool lq_record_is(const lq_record *record, const char *kind);
+
+/* A view of the payload of a record of kind "gauge". */
+LQ_CHECKED lq_error lq_record_links(const lq_record *record, lq_links *links);
+
+/* Makes the record one of lq's own two-row gauge fields, and gives a view of the payload to fill.
+ * Keys that describe an earlier payload are replaced or removed; the others stay. */
+LQ_CHECKED lq_error lq_record_make_links(lq_record *record, lq_extents extents,
+                                         lq_precision precision, lq_links *links);
+
+#endif

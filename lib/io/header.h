@@ -7,7 +7,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* All zero is an empty header. Values are any text; the stream escapes what it must. */
+enum { LQ_MAX_HEADER_SIZE = 16 << 20, LQ_MAX_HEADER_KEYS = 4096 };
+
+/* All zero is an empty header. Keys are made of letters, digits, '_', '.' and '-', and none is
+ * "history". Values are any text; the stream escapes what it must. */
 typedef struct {
     struct lq_header_entry {
         char *key, *value;
@@ -28,10 +31,15 @@ LQ_CHECKED lq_error lq_header_get_real(const lq_header *header, const char *key,
 /* A key that is there already keeps its place. */
 LQ_PRINTF(3) void lq_header_set(lq_header *header, const char *key, const char *format, ...);
 void lq_header_remove(lq_header *header, const char *key);
+void lq_header_remove_prefixed(lq_header *header, const char *prefix);
 void lq_header_add_history(lq_header *header, const char *line);
 
 /* Replaces what `to` held. */
 void lq_header_copy(lq_header *to, const lq_header *from);
 void lq_header_clear(lq_header *header);
+
+/* The header as the stream stores it, for the caller to free, and the way back. */
+LQ_NEVER_NULL char *lq_header_text(const lq_header *header);
+LQ_CHECKED lq_error lq_header_parse(const char *text, size_t size, lq_header *header);
 
 #endif

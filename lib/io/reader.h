@@ -3,8 +3,7 @@
 #ifndef LQ_IO_READER_H
 #define LQ_IO_READER_H
 
-#include "core/command.h"
-#include "io/record.h"
+#include "io/scan.h"
 
 typedef struct lq_reader lq_reader;
 
@@ -13,12 +12,25 @@ typedef struct lq_reader lq_reader;
 LQ_CHECKED lq_error lq_reader_open(const char *const *paths, const lq_command *command,
                                    lq_reader **reader);
 
+/* The same, for the tools that list or salvage records. */
+LQ_CHECKED lq_error lq_reader_open_for(lq_reading reading, const char *const *paths,
+                                       const lq_command *command, lq_reader **reader);
+
+/* Whether a source, of which nothing has been read yet, starts as an lq stream does. */
+LQ_CHECKED lq_error lq_source_is_stream(lq_source *source, bool *is_stream);
+
+/* Reads the records of a source that has at most been peeked at. The reader takes the source, and
+ * closes it even if this fails. Its errors name the source themselves. */
+LQ_CHECKED lq_error lq_reader_adopt(lq_source *source, const lq_command *command,
+                                    lq_reader **reader);
+
 /* Puts the next record into `record`, whose old memory is reused, or sets `*found` to false after
  * the last one. An empty input and a missing end marker are errors. */
 LQ_CHECKED lq_error lq_reader_next(lq_reader *reader, lq_record *record, bool *found);
 
 /* Puts the place of the latest record before an error: "run.lq: record 7 (config 140)". */
 LQ_CHECKED lq_error lq_reader_blame(const lq_reader *reader, lq_error error);
+const lq_place *lq_reader_place(const lq_reader *reader);
 
 /* Returns promptly even if the input has more to come. NULL is allowed. */
 void lq_reader_close(lq_reader *reader);

@@ -19,6 +19,28 @@ void lq_record_free(lq_record *record);
 
 bool lq_record_is(const lq_record *record, const char *kind);
 
+/* 64 bits that depend on the payload alone, whatever file or codec it came from: the CRC-32s of its
+ * two halves. Filters mix it into their seed. */
+uint64_t lq_record_checksum(const lq_record *record);
+
+/* What the header of a field, which is a record of kind "gauge" or "spinor", says of its payload.
+ */
+typedef struct {
+    lq_extents extents;
+    lq_precision precision;
+    int rows; /* stored per link, or 0 for a spinor */
+} lq_shape;
+
+enum { LQ_SPINOR_REALS = 24 };
+
+bool lq_record_is_field(const lq_record *record);
+LQ_CHECKED lq_error lq_record_shape(const lq_record *record, lq_shape *shape);
+size_t lq_site_size(lq_shape shape);
+size_t lq_field_size(lq_shape shape);
+
+/* Sets the kind and the keys of the shape, and touches nothing else. */
+void lq_record_set_shape(lq_record *record, lq_shape shape);
+
 /* A view of the payload of a record of kind "gauge". */
 LQ_CHECKED lq_error lq_record_links(const lq_record *record, lq_links *links);
 

@@ -1,0 +1,5 @@
+PACKAGES += libarchive-dev libdeflate-dev zlib1g-dev libzstd-dev liblzma-dev libbz2-dev nettle-dev
+
+# Static, so that a tool carries only the formats that it reads, starts fast, and runs on clusters
+# that lack these libraries. libarchive's zip reader needs nettle.
+LIBS += $(patsubst %,-l:lib%.a,archive deflate z zstd lzma bz2 nettle)

@@ -1,0 +1,34 @@
+/* Turns one chunk of a payload into the bytes that the stream stores, and back, without loss. */
+#ifndef LQ_IO_STREAM_CODEC_H
+#define LQ_IO_STREAM_CODEC_H
+
+#include "core/error.h"
+#include "io/stream/frame.h"
+
+#include <stddef.h>
+
+enum { LQ_CHUNK_PLAIN, LQ_CHUNK_ZEROS, LQ_CHUNK_PLANES, LQ_CHUNK_SU3 };
+
+/* The work space of one thread. All zero is a new one. */
+typedef struct {
+    uint8_t *stored;
+    size_t stored_capacity;
+} lq_coder;
+
+void lq_coder_free(lq_coder *coder);
+
+/* Room for a chunk's stored bytes, until the coder is next used. */
+uint8_t *lq_coder_room(lq_coder *coder, size_t size);
+
+/* `chunk` comes with its size and the codec to try, with word size and rows, and is completed. A
+ * simpler codec is taken if that one does not suit. Returns the bytes to store. */
+const uint8_t *lq_encode_chunk(lq_coder *coder, const uint8_t *bytes, lq_chunk *chunk);
+
+/* Whether a chunk head makes sense, which the next function relies on. */
+LQ_CHECKED lq_error lq_check_chunk(const lq_chunk *chunk);
+
+/* For any codec but the plain one. Checks the decoded bytes against their CRC. */
+LQ_CHECKED lq_error lq_decode_chunk(lq_coder *coder, const lq_chunk *chunk, const uint8_t *stored,
+                                    uint8_t *bytes);
+
+#endif

@@ -1,0 +1,209 @@
+#include "io/stream/decode.h"
+
+#include "io/bytes.h"
+#include "io/stream/codec.h"
+
+#include <inttypes.h>
+#include <libdeflate.h>
+#include <string.h>
+
+bool lq_starts_as_frame(const uint8_t *bytes, size_t size)
+{
+    return size > 0 && memcmp(bytes, LQ_STREAM_MAGIC, lq_least(size, LQ_MAGIC_SIZE)) == 0;
+}
+
+static lq_error peek_whole(lq_source *source, size_t size, const uint8_t **bytes)
+{
+    size_t available;
+    LQ_TRY(lq_source_peek(source, size, bytes, &available));
+    if (available == size)
+        return NULL;
+    return lq_fail(LQ_FAILURE, "the input is cut short: it ends after %" PRIu64 " bytes",
+                   lq_source_position(source) + available);
+}
+
+lq_error lq_read_frame(lq_source *source, lq_frame *frame, uint32_t *chain)
+{
+    const uint8_t *bytes;
+    lq_frame read;
+    *frame = (lq_frame){0};
+    LQ_TRY(peek_whole(source, LQ_FRAME_SIZE, &bytes));
+    if (!lq_frame_unpack(bytes, chain, &read))
+        return lq_fail(LQ_FAILURE, "checksum mismatch in the frame at byte %" PRIu64,
+                       lq_source_position(source));
+    *frame = read;
+    if (frame->version > LQ_STREAM_VERSION)
+        return lq_fail(LQ_FAILURE, "stream version %d is newer than this lq, which reads up to %d",
+                       frame->version, LQ_STREAM_VERSION);
+    bool has_content = frame->type == LQ_FRAME_RECORD || frame->type == LQ_FRAME_CHECKPOINT;
+    bool is_marker = frame->type == LQ_FRAME_END && !frame->header_size && !frame->payload_size;
+    if (frame->version == 0 || !(has_content || is_marker))
+        return lq_fail(LQ_FAILURE, "the frame is of no known type");
+    if (frame->header_size > LQ_MAX_HEADER_SIZE)
+        return lq_fail(LQ_FAILURE, "the header is beyond the limit of %d MiB",
+                       LQ_MAX_HEADER_SIZE >> 20);
+    return lq_source_skip(source, LQ_FRAME_SIZE);
+}
+
+lq_error lq_find_frame(lq_source *source)
+{
+    enum { WINDOW = 64 << 10 };
+    for (size_t window = LQ_FRAME_SIZE;; window = WINDOW) {
+        const uint8_t *bytes;
+        size_t size;
+        LQ_TRY(lq_source_peek(source, window, &bytes, &size));
+        if (size < LQ_FRAME_SIZE)
+            return lq_source_pass_over(source, size);
+        lq_frame frame;
+        uint32_t chain;
+        size_t at = 0, candidates = size - LQ_FRAME_SIZE + 1;
+        while (at < candidates && !(lq_starts_as_frame(bytes + at, LQ_MAGIC_SIZE) &&
+                                    lq_frame_unpack(bytes + at, &chain, &frame)))
+            at++;
+        LQ_TRY(lq_source_pass_over(source, at));
+        if (at < candidates)
+            return NULL;
+    }
+}
+
+/* Shows bytes without consuming them, and says if they have this CRC. Those that do not may be
+ * looked at again from a later frame, so they count against the source's limit. */
+static lq_error peek_checked(lq_source *source, size_t size, uint32_t crc, const uint8_t **bytes,
+                             bool *intact)
+{
+    LQ_TRY(peek_whole(source, size, bytes));
+    *intact = libdeflate_crc32(0, *bytes, size) == crc;
+    return *intact ? NULL : lq_source_count_unannounced(source, size);
+}
+
+static lq_error read_header(lq_source *source, const lq_frame *frame, lq_record *record)
+{
+    const uint8_t *text;
+    bool intact;
+    LQ_TRY(peek_checked(source, frame->header_size, frame->header_crc, &text, &intact));
+    if (!intact)
+        return lq_fail(LQ_FAILURE, "checksum mismatch in the header");
+    LQ_TRY(lq_header_parse((const char *)text, frame->header_size, &record->header));
+    LQ_TRY(lq_source_skip(source, frame->header_size));
+    if (!lq_header_get(&record->header, "kind"))
+        return lq_fail(LQ_FAILURE, "the header has no 'kind'");
+    if (!lq_record_is_field(record))
+        return NULL;
+    lq_shape shape;
+    LQ_TRY(lq_record_shape(record, &shape));
+    if (lq_field_size(shape) != frame->payload_size)
+        return lq_fail(LQ_FAILURE, "the payload has %" PRIu64 " bytes, but the header implies %zu",
+                       frame->payload_size, lq_field_size(shape));
+    return NULL;
+}
+
+/* Threads take turns at reading a chunk, and decode side by side. */
+typedef struct {
+    lq_source *source;
+    lq_payload_use use;
+    uint8_t *payload;
+    uint64_t size, offset, chunks;
+    uint32_t chain;
+    lq_error error;
+} payload_reading;
+
+typedef struct {
+    lq_chunk chunk;
+    uint64_t number;
+    const uint8_t *stored;
+    uint8_t *decoded; /* NULL if nothing is left to do */
+} decoding;
+
+static lq_error mismatch(const decoding *job)
+{
+    return lq_fail(LQ_FAILURE, "checksum mismatch in chunk %" PRIu64, job->number);
+}
+
+static lq_error read_chunk_head(payload_reading *reading, decoding *job)
+{
+    const uint8_t *head;
+    job->number = ++reading->chunks;
+    LQ_TRY(peek_whole(reading->source, LQ_CHUNK_HEAD_SIZE, &head));
+    if (!lq_chunk_unpack(head, &reading->chain, &job->chunk))
+        return mismatch(job);
+    LQ_TRY(lq_error_at(lq_check_chunk(&job->chunk), "chunk %" PRIu64, job->number));
+    if (job->chunk.size > reading->size - reading->offset)
+        return lq_fail(LQ_FAILURE, "chunk %" PRIu64 " runs past the payload", job->number);
+    return lq_source_skip(reading->source, LQ_CHUNK_HEAD_SIZE);
+}
+
+static lq_error read_chunk(payload_reading *reading, lq_coder *coder, decoding *job)
+{
+    LQ_TRY(read_chunk_head(reading, job));
+    const lq_chunk *chunk = &job->chunk;
+    uint64_t offset = reading->offset;
+    reading->offset += chunk->size;
+    if (reading->use == LQ_CHECK_PAYLOAD || reading->use == LQ_SALVAGE_PAYLOAD) {
+        const uint8_t *bytes;
+        bool intact;
+        LQ_TRY(
+            peek_checked(reading->source, chunk->stored_size, chunk->stored_crc, &bytes, &intact));
+        if (!intact)
+            return mismatch(job);
+    }
+    if (reading->use < LQ_DECODE_PAYLOAD)
+        return lq_source_skip(reading->source, chunk->stored_size);
+
+    bool plain = chunk->codec == LQ_CHUNK_PLAIN;
+    uint8_t *stored = plain ? reading->payload + offset : lq_coder_room(coder, chunk->stored_size);
+    LQ_TRY(lq_source_read(reading->source, stored, chunk->stored_size));
+    if (libdeflate_crc32(0, stored, chunk->stored_size) != chunk->stored_crc)
+        return mismatch(job);
+    job->stored = stored;
+    job->decoded = plain ? NULL : reading->payload + offset;
+    return NULL;
+}
+
+static void read_chunks(payload_reading *reading)
+{
+    lq_coder coder = {0};
+    lq_error error = NULL;
+    for (bool more = true; more;) {
+        decoding job = {0};
+#pragma omp critical(lq_payload_reading)
+        {
+            reading->error = lq_first_error(reading->error, error);
+            more = !reading->error && reading->offset < reading->size;
+            if (more)
+                reading->error = read_chunk(reading, &coder, &job);
+        }
+        error = job.decoded ? lq_decode_chunk(&coder, &job.chunk, job.stored, job.decoded) : NULL;
+        error = lq_error_at(error, "chunk %" PRIu64, job.number);
+    }
+    lq_coder_free(&coder);
+}
+
+/* Plain chunks leave nothing for a second thread to do. */
+static lq_error worth_sharing(payload_reading reading, bool *shared)
+{
+    const uint8_t *head;
+    lq_chunk first;
+    *shared = false;
+    if (reading.use < LQ_DECODE_PAYLOAD || reading.size == 0)
+        return NULL;
+    LQ_TRY(peek_whole(reading.source, LQ_CHUNK_HEAD_SIZE, &head));
+    *shared = lq_chunk_unpack(head, &reading.chain, &first) && first.codec != LQ_CHUNK_PLAIN &&
+              first.size < reading.size;
+    return NULL;
+}
+
+lq_error lq_read_record(lq_source *source, const lq_frame *frame, uint32_t chain,
+                        lq_payload_use use, lq_record *record)
+{
+    lq_header_clear(&record->header);
+    record->size = 0;
+    LQ_TRY(read_header(source, frame, record));
+    if (use >= LQ_DECODE_PAYLOAD)
+        LQ_TRY(lq_record_resize(record, frame->payload_size));
+    payload_reading reading = {source, use, record->payload, frame->payload_size, .chain = chain};
+    bool shared;
+    LQ_TRY(worth_sharing(reading, &shared));
+#pragma omp parallel if (shared)
+    read_chunks(&reading);
+    return reading.error;
+}

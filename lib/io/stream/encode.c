@@ -1,0 +1,98 @@
+#include "io/stream/encode.h"
+
+#include "io/bytes.h"
+#include "io/stream/codec.h"
+
+#include <libdeflate.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Whole links and spinors of every shape, and small enough to stay in a core's cache. */
+enum { CHUNK_SIZE = 576 * 512 };
+
+static lq_chunk codec_for(const lq_record *record, bool packed)
+{
+    if (!packed)
+        return (lq_chunk){.codec = LQ_CHUNK_PLAIN};
+    lq_links links;
+    lq_error not_links = lq_record_links(record, &links);
+    if (!not_links)
+        return (lq_chunk){.codec = LQ_CHUNK_SU3,
+                          .word_size = (uint8_t)lq_real_size(links.precision),
+                          .rows = (uint8_t)links.rows};
+    lq_error_free(not_links);
+    const char *precision = lq_header_get(&record->header, "precision");
+    bool single = precision && strcmp(precision, lq_precision_names[LQ_SINGLE]) == 0;
+    return (lq_chunk){.codec = LQ_CHUNK_PLANES, .word_size = single ? 4 : 8};
+}
+
+static lq_error write_chunk(lq_output *output, const lq_chunk *chunk, const uint8_t *stored,
+                            uint32_t *chain)
+{
+    uint8_t head[LQ_CHUNK_HEAD_SIZE];
+    lq_chunk_pack(chunk, chain, head);
+    LQ_TRY(lq_output_write(output, head, sizeof head));
+    return lq_output_write(output, stored, chunk->stored_size);
+}
+
+static lq_error write_payload(lq_output *output, const lq_record *record, bool packed,
+                              uint32_t chain)
+{
+    const lq_chunk wanted = codec_for(record, packed);
+    const size_t count = (record->size + CHUNK_SIZE - 1) / CHUNK_SIZE;
+    _Atomic lq_error error = NULL;
+#pragma omp parallel if (packed && count > 1)
+    {
+        lq_coder coder = {0};
+#pragma omp for ordered schedule(dynamic)
+        for (size_t i = 0; i < count; i++) {
+            if (error)
+                continue;
+            lq_chunk chunk = wanted;
+            chunk.size = (uint32_t)lq_least(CHUNK_SIZE, record->size - i * CHUNK_SIZE);
+            const uint8_t *stored =
+                lq_encode_chunk(&coder, (uint8_t *)record->payload + i * CHUNK_SIZE, &chunk);
+#pragma omp ordered
+            if (!error)
+                error = write_chunk(output, &chunk, stored, &chain);
+        }
+        lq_coder_free(&coder);
+    }
+    return error;
+}
+
+static lq_error write_frame(lq_output *output, lq_frame frame, uint32_t *chain)
+{
+    uint8_t bytes[LQ_FRAME_SIZE];
+    frame.version = LQ_STREAM_VERSION;
+    lq_frame_pack(&frame, chain, bytes);
+    return lq_output_write(output, bytes, sizeof bytes);
+}
+
+lq_error lq_write_record(lq_output *output, const lq_record *record, uint16_t type, uint64_t index,
+                         bool packed)
+{
+    char *text = lq_header_text(&record->header);
+    size_t size = strlen(text);
+    lq_frame frame = {.type = type,
+                      .header_size = (uint32_t)size,
+                      .index = index,
+                      .payload_size = record->size,
+                      .header_crc = libdeflate_crc32(0, text, size)};
+    uint32_t chain = 0;
+    lq_error error = size > LQ_MAX_HEADER_SIZE || record->header.entry_count > LQ_MAX_HEADER_KEYS
+                         ? lq_fail(LQ_FAILURE, "a header is beyond the limit of %d MiB and %d keys",
+                                   LQ_MAX_HEADER_SIZE >> 20, LQ_MAX_HEADER_KEYS)
+                         : write_frame(output, frame, &chain);
+    error = error ? error : lq_output_write(output, text, size);
+    free(text);
+    error = error ? error : write_payload(output, record, packed, chain);
+    return error ? error : lq_output_flush(output);
+}
+
+lq_error lq_write_end_marker(lq_output *output, uint64_t count)
+{
+    uint32_t chain;
+    return write_frame(output, (lq_frame){.type = LQ_FRAME_END, .index = count}, &chain);
+}

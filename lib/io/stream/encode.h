@@ -1,0 +1,13 @@
+/* Writes the pieces of a stream, on the caller's thread. */
+#ifndef LQ_IO_STREAM_ENCODE_H
+#define LQ_IO_STREAM_ENCODE_H
+
+#include "core/output.h"
+#include "io/record.h"
+
+/* `type` is LQ_FRAME_RECORD or LQ_FRAME_CHECKPOINT, and `index` the number of records before. */
+LQ_CHECKED lq_error lq_write_record(lq_output *output, const lq_record *record, uint16_t type,
+                                    uint64_t index, bool packed);
+LQ_CHECKED lq_error lq_write_end_marker(lq_output *output, uint64_t count);
+
+#endif

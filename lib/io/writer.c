@@ -1,0 +1,143 @@
+#include "io/writer.h"
+
+#include "core/log.h"
+#include "core/memory.h"
+#include "io/stream/encode.h"
+#include "io/stream/frame.h"
+#include "io/stream/part.h"
+#include "io/worker.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct lq_writer {
+    lq_output *output;
+    lq_worker *worker;
+    lq_record behind; /* the record that the worker writes */
+    bool packed;
+    uint64_t count;
+    bool has_tail; /* a checkpoint or a torn record follows the first `kept` bytes */
+    uint64_t kept;
+    bool broken;
+    double seconds, bytes;
+};
+
+static lq_error drop_tail(lq_writer *writer)
+{
+    if (writer->has_tail)
+        LQ_TRY(lq_output_keep(writer->output, writer->kept));
+    writer->has_tail = false;
+    return NULL;
+}
+
+static lq_error write_behind(void *state)
+{
+    lq_writer *writer = state;
+    double start = lq_seconds();
+    LQ_TRY(drop_tail(writer));
+    LQ_TRY(lq_write_record(writer->output, &writer->behind, LQ_FRAME_RECORD, writer->count++,
+                           writer->packed));
+    writer->seconds += lq_seconds() - start;
+    writer->bytes += (double)writer->behind.size;
+    return NULL;
+}
+
+static lq_error start(lq_output *output, lq_codec_choice codec, lq_writer **started)
+{
+    lq_writer *writer = lq_new(sizeof *writer);
+    writer->output = output;
+    writer->packed = codec == LQ_CODEC_AUTO ? output->regular : codec == LQ_CODEC_PACKED;
+    lq_error error = lq_worker_new(write_behind, writer, &writer->worker);
+    *started = error ? NULL : writer;
+    if (!error)
+        return NULL;
+    free(writer);
+    return lq_output_close(output, error);
+}
+
+lq_error lq_writer_open(const char *path, lq_codec_choice codec, lq_writer **writer)
+{
+    lq_output *output;
+    *writer = NULL;
+    LQ_TRY(lq_output_open(path, LQ_BINARY, &output));
+    return start(output, codec, writer);
+}
+
+lq_error lq_writer_open_resumable(const char *path, lq_codec_choice codec, lq_record *last,
+                                  uint64_t *records, lq_writer **writer)
+{
+    lq_output *output;
+    lq_part part = {0};
+    *writer = NULL;
+    *records = 0;
+    LQ_TRY(lq_output_open_resumable(path, LQ_BINARY, &output));
+    lq_error error =
+        output->resumable ? lq_read_part(fileno(output->file), output->draft, &part, last) : NULL;
+    if (error)
+        return lq_output_close(output, error);
+    LQ_TRY(start(output, codec, writer));
+    if (*writer && output->resumable) {
+        (*writer)->count = *records = part.records;
+        (*writer)->kept = part.size;
+        (*writer)->has_tail = true;
+    }
+    return NULL;
+}
+
+bool lq_writer_is_resumable(const lq_writer *writer)
+{
+    return writer->output->resumable;
+}
+
+/* After one failure nothing more is written, even for a caller that overlooks it. */
+static lq_error catch_up(lq_writer *writer)
+{
+    if (writer->broken)
+        return lq_fail(LQ_FAILURE, "cannot write %s", writer->output->name);
+    lq_error error = lq_worker_wait(writer->worker);
+    writer->broken = error != NULL;
+    return error;
+}
+
+lq_error lq_writer_put(lq_writer *writer, lq_record *record)
+{
+    LQ_TRY(catch_up(writer));
+    lq_record spare = writer->behind;
+    writer->behind = *record;
+    *record = spare;
+    lq_header_clear(&record->header);
+    record->size = 0;
+    lq_worker_start(writer->worker);
+    return NULL;
+}
+
+lq_error lq_writer_checkpoint(lq_writer *writer, lq_record *record)
+{
+    lq_output *output = writer->output;
+    if (!output->resumable)
+        return lq_fail(LQ_FAILURE, "%s cannot hold a checkpoint", output->name);
+    LQ_TRY(catch_up(writer));
+    LQ_TRY(drop_tail(writer));
+    writer->kept = (uint64_t)ftello(output->file);
+    writer->has_tail = true;
+    LQ_TRY(lq_write_record(output, record, LQ_FRAME_CHECKPOINT, writer->count, writer->packed));
+    return fdatasync(fileno(output->file)) ? lq_fail_errno("cannot write %s", output->name) : NULL;
+}
+
+lq_error lq_writer_close(lq_writer *writer, lq_error error)
+{
+    if (!writer)
+        return error;
+    error = lq_first_error(error, catch_up(writer));
+    lq_worker_free(writer->worker, NULL);
+    error = error ? error : drop_tail(writer);
+    error = error ? error : lq_write_end_marker(writer->output, writer->count);
+    if (!error && writer->bytes > 0)
+        lq_detail("writing, %s: %.4g MB in %.3g s, %.4g MB/s", writer->packed ? "packed" : "plain",
+                  writer->bytes / 1e6, writer->seconds, writer->bytes / 1e6 / writer->seconds);
+    error = lq_output_close(writer->output, error);
+    lq_record_free(&writer->behind);
+    free(writer);
+    return error;
+}

@@ -1,0 +1,173 @@
+#include "tests/unit/io.h"
+
+#include "core/text.h"
+
+enum { RECORDS = 3 };
+static const char AWKWARD[] = "a \"b\"\t%s <c>\\n\n=\r\xff";
+static const lq_command no_options;
+
+static void make_record(lq_record *record, uint64_t number, size_t size)
+{
+    lq_header_clear(&record->header);
+    lq_header_set(&record->header, "kind", "test");
+    lq_header_set(&record->header, "config", "%d", (int)number);
+    lq_header_set(&record->header, "note", "%s", AWKWARD);
+    lq_header_add_history(&record->header, AWKWARD);
+    succeeds(lq_record_resize(record, size));
+    for (size_t i = 0; i < size; i++)
+        ((uint8_t *)record->payload)[i] = i % 8 == 7 ? 0 : (uint8_t)next_random(&number);
+}
+
+static void assert_record(const lq_record *record, uint64_t number, size_t size)
+{
+    lq_record expected = {0};
+    make_record(&expected, number, size);
+    char *got = lq_header_text(&record->header), *wanted = lq_header_text(&expected.header);
+    assert_string_equal(got, wanted);
+    assert_string_equal(lq_header_get(&record->header, "note"), AWKWARD);
+    assert_int_equal(record->size, size);
+    assert_memory_equal(record->payload, expected.payload, size);
+    free(got);
+    free(wanted);
+    lq_record_free(&expected);
+}
+
+static void put_records(lq_writer *writer, uint64_t from, uint64_t to, size_t size)
+{
+    lq_record record = {0};
+    for (uint64_t number = from; number < to; number++) {
+        make_record(&record, number, size);
+        succeeds(lq_writer_put(writer, &record));
+    }
+    lq_record_free(&record);
+}
+
+static contents make_stream(lq_codec_choice codec, size_t size)
+{
+    lq_writer *writer;
+    succeeds(lq_writer_open("whole.lq", codec, &writer));
+    put_records(writer, 0, RECORDS, size);
+    succeeds(lq_writer_close(writer, NULL));
+    return load_file("whole.lq");
+}
+
+/* Sets a bit in `*delivered` for each record, which it checks. */
+static lq_error read_stream(const char *path, lq_reading reading, size_t size, unsigned *delivered)
+{
+    lq_reader *reader;
+    lq_record record = {0};
+    lq_error error;
+    succeeds(lq_reader_open_for(reading, (const char *[]){path, NULL}, &no_options, &reader));
+    *delivered = 0;
+    for (bool found; !(error = lq_reader_next(reader, &record, &found)) && found;) {
+        uint64_t number = 0;
+        succeeds(lq_header_get_unsigned(&record.header, "config", &number));
+        assert_record(&record, number, size);
+        *delivered |= 1U << number;
+    }
+    lq_reader_close(reader);
+    lq_record_free(&record);
+    return error;
+}
+
+static void payloads_of_any_size_come_back(void **state)
+{
+    (void)state;
+    const size_t sizes[] = {0, 1, 4095, 576 * 512, 576 * 512 + 1, 1000000};
+    for (size_t i = 0; i < 2 * sizeof sizes / sizeof *sizes; i++) {
+        unsigned delivered;
+        free(make_stream(i % 2 ? LQ_CODEC_PACKED : LQ_CODEC_PLAIN, sizes[i / 2]).bytes);
+        succeeds(read_stream("whole.lq", LQ_READ_ALL, sizes[i / 2], &delivered));
+        assert_int_equal(delivered, 7);
+    }
+}
+
+/* Runs what is left of a job of RECORDS records, and says how many it found done. */
+static uint64_t finish_job(size_t size, uint64_t *last_number)
+{
+    lq_writer *writer;
+    lq_record last = {0};
+    uint64_t done;
+    succeeds(lq_writer_open_resumable("job.lq", LQ_CODEC_AUTO, &last, &done, &writer));
+    *last_number = UINT64_MAX;
+    if (last.header.entry_count) {
+        succeeds(lq_header_get_unsigned(&last.header, "config", last_number));
+        assert_record(&last, *last_number, size);
+    }
+    put_records(writer, done, RECORDS, size);
+    succeeds(lq_writer_close(writer, NULL));
+    lq_record_free(&last);
+    return done;
+}
+
+static void a_part_cut_anywhere_ends_as_the_same_file(void **state)
+{
+    (void)state;
+    contents whole = make_stream(LQ_CODEC_AUTO, 16);
+    size_t record_size = (whole.size - 40) / RECORDS;
+    for (size_t cut = 0; cut <= whole.size; cut += cut < record_size + 50 ? 1 : 13) {
+        uint64_t last;
+        save_file("job.lq.part", whole.bytes, cut);
+        assert_int_equal(finish_job(16, &last), cut / record_size);
+        assert_int_equal(last, cut / record_size - 1);
+        assert_file_holds("job.lq", whole);
+    }
+    uint64_t last;
+    save_file("job.lq.part", whole.bytes, whole.size);
+    assert_int_equal(finish_job(16, &last), RECORDS);
+    assert_file_holds("job.lq", whole);
+    free(whole.bytes);
+}
+
+static void a_checkpoint_is_handed_back_and_leaves_no_trace(void **state)
+{
+    (void)state;
+    contents whole = make_stream(LQ_CODEC_AUTO, 5000);
+    lq_writer *writer;
+    lq_record record = {0};
+    uint64_t done, last;
+    succeeds(lq_writer_open_resumable("job.lq", LQ_CODEC_AUTO, &record, &done, &writer));
+    for (uint64_t number = 7; number <= 9; number++) {
+        put_records(writer, 0, number == 8, 5000);
+        make_record(&record, number, 5000);
+        succeeds(lq_writer_checkpoint(writer, &record));
+    }
+    fails_with("stopped", lq_writer_close(writer, lq_fail(LQ_FAILURE, "stopped")));
+    unsigned delivered;
+    fails_with("record 2: the stream is cut short",
+               read_stream("job.lq.part", LQ_READ_ALL, 5000, &delivered));
+
+    contents part = load_file("job.lq.part");
+    for (size_t torn = 0; torn <= 1; torn++) {
+        save_file("job.lq.part", part.bytes, part.size - torn);
+        assert_int_equal(finish_job(5000, &last), 1);
+        assert_int_equal(last, torn ? 0 : 9);
+        assert_file_holds("job.lq", whole);
+    }
+    lq_record_free(&record);
+    free(part.bytes);
+    free(whole.bytes);
+}
+
+static void a_part_that_is_no_stream_is_left_alone(void **state)
+{
+    (void)state;
+    lq_writer *writer;
+    lq_record last = {0};
+    uint64_t done;
+    save_file("job.lq.part", "notes", 5);
+    fails_with("job.lq.part: this is not an lq stream",
+               lq_writer_open_resumable("job.lq", LQ_CODEC_AUTO, &last, &done, &writer));
+    assert_file_holds("job.lq.part", (contents){(uint8_t *)"notes", 5});
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(payloads_of_any_size_come_back),
+        IN_SCRATCH(a_part_cut_anywhere_ends_as_the_same_file),
+        IN_SCRATCH(a_checkpoint_is_handed_back_and_leaves_no_trace),
+        IN_SCRATCH(a_part_that_is_no_stream_is_left_alone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,30 @@
+/* What a kernel is written in. Include it first. -DLQ_SINGLE_PRECISION selects single precision,
+ * and nvcc the GPU. Both back ends give:
+ *
+ *   real, mask, word   a number, a comparison's result and 32 bits for each of LQ_LANES sites
+ *   splat, choose, any, root, inverse_root, logarithm, sine_cosine_of_turns, to_real
+ *   site               LQ_LANES sites, with ahead, behind and site_number
+ *   load_reals, store_reals, prefetch_reals, place_in_field, lane_of, set_lane
+ *   LQ_KERNEL(name), LQ_SUM_KERNEL(name, count)   the launcher for the function `name`
+ *
+ * Masks combine with & and |. Constants go through splat, or are integers. */
+#ifndef LQ_KERNELS_BACKEND_BACKEND_H
+#define LQ_KERNELS_BACKEND_BACKEND_H
+
+#include "kernels/launch.h"
+
+#ifdef LQ_SINGLE_PRECISION
+typedef float scalar;
+#define LQ_LAUNCHER(name, device) lq_##name##_##device##_single
+#else
+typedef double scalar;
+#define LQ_LAUNCHER(name, device) lq_##name##_##device##_double
+#endif
+
+#ifdef __CUDACC__
+#include "kernels/backend/cuda_launch.cuh"
+#else
+#include "kernels/backend/cpu_launch.h"
+#endif
+
+#endif

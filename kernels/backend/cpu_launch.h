@@ -1,0 +1,80 @@
+/* Runs a kernel over tiles with OpenMP. */
+#ifndef LQ_KERNELS_BACKEND_CPU_LAUNCH_H
+#define LQ_KERNELS_BACKEND_CPU_LAUNCH_H
+
+#include "kernels/backend/cpu_site.h"
+
+/* Below this, waking a second thread costs more than it saves. */
+enum { LEAST_TILES_FOR_THREADS = 64 };
+
+#define LQ_KERNEL(name)                                                                            \
+    lq_error LQ_LAUNCHER(name, cpu)(const lq_lattice *lattice, lq_sites sites,                     \
+                                    const lq_##name##_takes *arguments)                            \
+    {                                                                                              \
+        uint32_t first = sites == LQ_ODD ? lattice->tiles : 0;                                     \
+        uint32_t end = sites == LQ_EVEN ? lattice->tiles : 2 * lattice->tiles;                     \
+        _Pragma("omp parallel for schedule(static) if (end - first >= "                            \
+                "LEAST_TILES_FOR_THREADS)") for (uint32_t code = first * LQ_CPU_TILE;              \
+                                                 code < end * LQ_CPU_TILE; code += LQ_LANES)       \
+            name(arguments, (site){lattice, code});                                                \
+        return NULL;                                                                               \
+    }                                                                                              \
+    typedef int lq_##name##_defined
+
+typedef double wide_real __attribute__((vector_size(LQ_LANES * sizeof(double))));
+
+/* Up to LQ_GROUP sites of one parity whose tiles start in one time slice. */
+typedef struct {
+    uint32_t first_code, end_code, number;
+    wide_real sums[REGISTERS_PER_TILE][LQ_MAX_SUMS];
+} site_group;
+
+LQ_INLINE site_group start_group(const lq_lattice *lattice, uint32_t task)
+{
+    uint32_t slice = task / lattice->groups, number = task % lattice->groups;
+    uint32_t slice_size = lattice->half_volume / lattice->slices;
+    uint32_t start = number % 2 * lattice->half_volume + slice * slice_size;
+    uint32_t first = number / 2 * LQ_GROUP;
+    uint32_t end = first + LQ_GROUP < slice_size ? first + LQ_GROUP : slice_size;
+    return (site_group){.first_code = start + first, .end_code = start + end, .number = number};
+}
+
+/* The lanes of a tile lie in one or two time slices, and each is credited to its own. */
+LQ_INLINE void finish_group(const lq_lattice *lattice, const site_group *group, int count)
+{
+    double *totals[LQ_CPU_TILE];
+    for (int lane = 0; lane < LQ_CPU_TILE; lane++) {
+        site x = {lattice, group->first_code + lane / LQ_LANES * LQ_LANES};
+        size_t t = coordinate(x, LQ_TIME)[lane % LQ_LANES];
+        totals[lane] = lattice->group_sums + (t * lattice->groups + group->number) * count;
+        for (int i = 0; i < count; i++)
+            totals[lane][i] = 0;
+    }
+    for (int lane = 0; lane < LQ_CPU_TILE; lane++)
+        for (int i = 0; i < count; i++)
+            totals[lane][i] += group->sums[lane / LQ_LANES][i][lane % LQ_LANES];
+}
+
+#define LQ_SUM_KERNEL(name, count)                                                                 \
+    lq_error LQ_LAUNCHER(name, cpu)(const lq_lattice *lattice, lq_sites sites,                     \
+                                    const lq_##name##_takes *arguments)                            \
+    {                                                                                              \
+        uint32_t tasks = (sites == LQ_FIRST_SLICE ? 1 : lattice->slices) * lattice->groups;        \
+        _Pragma("omp parallel for schedule(static) if (lattice->tiles >= "                         \
+                "LEAST_TILES_FOR_THREADS)") for (uint32_t task = 0; task < tasks; task++)          \
+        {                                                                                          \
+            site_group group = start_group(lattice, task);                                         \
+            for (uint32_t code = group.first_code; code < group.end_code; code += LQ_LANES) {      \
+                real terms[count];                                                                 \
+                name(arguments, (site){lattice, code}, terms);                                     \
+                for (int i = 0; i < (count); i++)                                                  \
+                    group.sums[code / LQ_LANES % REGISTERS_PER_TILE][i] +=                         \
+                        __builtin_convertvector(terms[i], wide_real);                              \
+            }                                                                                      \
+            finish_group(lattice, &group, count);                                                  \
+        }                                                                                          \
+        return NULL;                                                                               \
+    }                                                                                              \
+    _Static_assert((count) <= LQ_MAX_SUMS, "too many sums")
+
+#endif

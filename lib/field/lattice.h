@@ -1,0 +1,53 @@
+/* A lattice laid out for a device. Kernels see it only through the back ends' `site`.
+ *
+ * Fields hold the even sites, then the odd ones, in tiles; within a tile the site runs fastest.
+ * On a GPU a tile is 32 consecutive sites of one parity, a warp. On a CPU it is 8 sites that are
+ * half a lattice apart, so that the neighbours of a tile are exactly one other tile, with its
+ * lanes permuted, whatever the extents. share/doc/architecture.md has the construction. */
+#ifndef LQ_FIELD_LATTICE_H
+#define LQ_FIELD_LATTICE_H
+
+#include "device/device.h"
+#include "field/extents.h"
+
+enum {
+    LQ_CPU_TILE = 8,
+    LQ_GPU_TILE = 32,
+    LQ_GROUP = 128, /* sites that are summed together, and on a GPU launched together */
+    LQ_MAX_SUMS = 4 /* sums that one kernel may form */
+};
+
+/* The sites that a kernel runs on. A kernel that sums takes one of the last two. */
+typedef enum { LQ_EVEN, LQ_ODD, LQ_ALL_SITES, LQ_FIRST_SLICE } lq_sites;
+
+typedef struct {
+    /* [mu][0 ahead, 1 behind]: 8 * tile + k, where lane l finds its neighbour in lane l ^ k */
+    uint32_t neighbour[LQ_DIRECTIONS][2];
+    uint16_t origin[LQ_DIRECTIONS]; /* the coordinates of lane 0 */
+} lq_cpu_tile;
+
+typedef struct {
+    lq_device device;
+    lq_extents extents;
+    uint32_t stride[LQ_DIRECTIONS]; /* of the canonical site number */
+    uint32_t half_volume;
+    uint32_t tiles; /* per parity */
+
+    uint32_t slices; /* time slices that tiles start in: on a CPU, maybe only the first half */
+    uint32_t groups; /* per slice */
+    double *group_sums, *device_group_sums; /* [t][group][sum] */
+
+    lq_cpu_tile *cpu_tiles;
+    uint32_t lane_shift[LQ_DIRECTIONS][LQ_CPU_TILE]; /* CPU: from lane 0 to each lane */
+    uint64_t reciprocal[LQ_DIRECTIONS];              /* GPU: 2^64 / length, rounded up */
+} lq_lattice;
+
+LQ_CHECKED lq_error lq_lattice_create(lq_device device, lq_extents extents, lq_lattice **lattice);
+void lq_lattice_free(lq_lattice *lattice);
+
+/* The one reduction: adds up the `count` group sums that a kernel left for the time slices from
+ * `first` to `end` - 1, in a fixed order and in extended precision. */
+void lq_lattice_total(const lq_lattice *lattice, int count, uint32_t first, uint32_t end,
+                      double *totals);
+
+#endif

@@ -1,0 +1,95 @@
+#include "field/su3_field.h"
+
+#include "kernels/gauge/copy.h"
+#include "kernels/gauge/fill.h"
+
+lq_error lq_su3_field_create(const lq_lattice *lattice, lq_precision precision, int slots,
+                             lq_su3_field *field)
+{
+    size_t sites =
+        (size_t)2 * lattice->tiles * (lattice->device == LQ_GPU ? LQ_GPU_TILE : LQ_CPU_TILE);
+    *field = (lq_su3_field){lattice, precision, slots, NULL};
+    return lq_device_allocate(lattice->device, sites * slots * 12 * lq_real_size(precision),
+                              slots == 1 ? "a gauge transformation" : "a gauge field",
+                              &field->data);
+}
+
+void lq_su3_field_free(lq_su3_field *field)
+{
+    if (field->lattice)
+        lq_device_free(field->lattice->device, field->data);
+    *field = (lq_su3_field){0};
+}
+
+static lq_error fill(lq_su3_field *field, bool random, uint64_t key)
+{
+    lq_fill_arguments arguments = {field->data, field->slots, random, key};
+    return lq_run_fill(field->lattice, field->precision, LQ_ALL_SITES, &arguments);
+}
+
+lq_error lq_su3_field_set_unit(lq_su3_field *field)
+{
+    return fill(field, false, 0);
+}
+
+lq_error lq_su3_field_set_random(lq_su3_field *field, uint64_t key)
+{
+    return fill(field, true, key);
+}
+
+static lq_stored_matrices stored(const lq_su3_field *field)
+{
+    return (lq_stored_matrices){field->data, field->precision, 0};
+}
+
+static lq_error copy(const lq_su3_field *shape, lq_stored_matrices to, lq_stored_matrices from,
+                     bool project)
+{
+    lq_copy_arguments arguments = {from, to, shape->slots, project};
+    return lq_run_copy_matrices(shape->lattice, LQ_DOUBLE, LQ_ALL_SITES, &arguments);
+}
+
+static bool gains_precision(lq_precision to, lq_precision from)
+{
+    return lq_real_size(to) > lq_real_size(from);
+}
+
+lq_error lq_su3_field_copy(lq_su3_field *to, const lq_su3_field *from)
+{
+    return copy(to, stored(to), stored(from), gains_precision(to->precision, from->precision));
+}
+
+/* The links where a kernel can reach them: as they are, or in a buffer on the GPU. */
+static lq_error stage(const lq_su3_field *field, const lq_links *links, lq_stored_matrices *staged)
+{
+    *staged = (lq_stored_matrices){links->data, links->precision, links->rows};
+    if (field->lattice->device == LQ_CPU)
+        return NULL;
+    return lq_device_allocate(LQ_GPU, lq_links_size(links), "a field in transit", &staged->data);
+}
+
+lq_error lq_su3_field_load(lq_su3_field *field, const lq_links *links, bool project)
+{
+    lq_stored_matrices staged;
+    LQ_TRY(stage(field, links, &staged));
+    project &= links->foreign || gains_precision(field->precision, links->precision);
+    if (staged.data == links->data)
+        return copy(field, stored(field), staged, project);
+    lq_error error = lq_device_copy(LQ_GPU, staged.data, links->data, lq_links_size(links));
+    error = error ? error : copy(field, stored(field), staged, project);
+    error = error ? error : lq_device_wait(LQ_GPU);
+    lq_device_free(LQ_GPU, staged.data);
+    return error;
+}
+
+lq_error lq_su3_field_store(const lq_su3_field *field, const lq_links *links)
+{
+    lq_stored_matrices staged;
+    LQ_TRY(stage(field, links, &staged));
+    lq_error error = copy(field, staged, stored(field), false);
+    if (staged.data == links->data)
+        return error;
+    error = error ? error : lq_device_copy(LQ_GPU, links->data, staged.data, lq_links_size(links));
+    lq_device_free(LQ_GPU, staged.data);
+    return error;
+}

@@ -1,0 +1,103 @@
+/* Times the sweeps of the main pipeline on fields at beta = 6 that are already on the device. */
+#include "core/command.h"
+#include "core/log.h"
+#include "field/gauge_field.h"
+#include "gauge/traces.h"
+#include "gauge/update.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SAMPLES = 7, KEY = 1 };
+static const double BETA = 6, SECONDS_PER_SAMPLE = 0.05;
+
+typedef lq_error step(lq_su3_field *links, uint64_t number);
+
+static lq_error heatbath(lq_su3_field *links, uint64_t number)
+{
+    return lq_heatbath_sweep(links, BETA, KEY, number);
+}
+
+static lq_error overrelaxation(lq_su3_field *links, uint64_t number)
+{
+    (void)number;
+    return lq_overrelaxation_sweep(links);
+}
+
+static lq_error update(lq_su3_field *links, uint64_t number)
+{
+    return lq_update(links, BETA, 4, KEY, number);
+}
+
+static lq_error plaquette(lq_su3_field *links, uint64_t number)
+{
+    double traces[2];
+    (void)number;
+    return lq_traces(links, &traces[0], &traces[1]);
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static lq_error median_seconds(step *run, lq_su3_field *links, double *median)
+{
+    static uint64_t number;
+    double seconds[SAMPLES + 1];
+    int repeats = 1;
+    for (int sample = 0; sample <= SAMPLES; sample++) {
+        double start = lq_seconds();
+        for (int i = 0; i < repeats; i++)
+            LQ_TRY(run(links, ++number));
+        LQ_TRY(lq_device_wait(links->lattice->device));
+        seconds[sample] = (lq_seconds() - start) / repeats;
+        repeats = 1 + (int)(SECONDS_PER_SAMPLE / seconds[sample]);
+    }
+    qsort(seconds + 1, SAMPLES, sizeof *seconds, ascending);
+    *median = seconds[1 + SAMPLES / 2];
+    return NULL;
+}
+
+static lq_error time_lattice(lq_command *command, const char *size, lq_gauge_field *field)
+{
+    lq_device device;
+    lq_extents extents;
+    LQ_TRY(lq_choose_device(command->device, true, &device));
+    LQ_TRY(lq_parse_extents(size, LQ_USAGE, &extents));
+    LQ_TRY(lq_gauge_field_prepare(field, device, extents, command->precision));
+    LQ_TRY(lq_su3_field_set_unit(&field->links));
+
+    step *steps[] = {update, update, heatbath, overrelaxation, plaquette};
+    double seconds[5]; /* the first only thermalises */
+    for (int i = 0; i < 5; i++)
+        LQ_TRY(median_seconds(steps[i], &field->links, &seconds[i]));
+    printf("%-4s %-7s %-12s %10.4f %10.4f %10.4f %10.4f %12.4f\n", lq_device_name(device),
+           lq_precision_names[command->precision], lq_extents_text(extents).text, 1e3 * seconds[1],
+           1e3 * seconds[2], 1e3 * seconds[3], 1e3 * seconds[4],
+           1e9 * seconds[1] / (5 * 4 * (double)lq_volume(extents)));
+    return NULL;
+}
+
+static lq_error run(lq_command *command, void *unused)
+{
+    (void)unused;
+    lq_gauge_field field = {0};
+    lq_error error = NULL;
+    printf("%25s %10s %10s %10s %10s %12s\n", "ms:", "1+4 sweeps", "heat bath", "overrelax",
+           "plaquette", "ns per link");
+    for (const char *const *size = command->inputs; !error && *size; size++)
+        error = time_lattice(command, *size, &field);
+    lq_gauge_field_free(&field);
+    return error;
+}
+
+int main(int argc, char **argv)
+{
+    lq_command command = {.name = "gauge-kernels",
+                          .summary = "Time the sweeps of the main pipeline.",
+                          .operands = "EXTENTS...",
+                          .example = "gauge-kernels --device gpu 16 32 48x48x48x96",
+                          .uses = LQ_USES_DEVICE | LQ_USES_PRECISION};
+    return lq_command_main(&command, argc, argv, run, NULL);
+}

@@ -53,7 +53,12 @@ LQ_INLINE word splat_word(uint32_t value)
 LQ_INLINE word_product multiply_words(word a, uint32_t b)
 {
     word_product product;
-#if LQ_LANES == 1
+#ifdef __CUDACC__
+    /* From a 64-bit product in C, nvcc makes this and an idle addition. */
+    asm("{.reg .u64 wide; mul.wide.u32 wide, %2, %3; mov.b64 {%0, %1}, wide;}"
+        : "=r"(product.low), "=r"(product.high)
+        : "r"(a), "r"(b));
+#elif LQ_LANES == 1
     uint64_t wide = (uint64_t)a * b;
     product.low = (uint32_t)wide;
     product.high = (uint32_t)(wide >> 32);

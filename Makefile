@@ -18,7 +18,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .SECONDARY:
 .PHONY: all setup demo test checks bundle check-gpu bench lint format clean FORCE
 
-PACKAGES := gcc libc6-dev bats libcmocka-dev
+PACKAGES := gcc libc6-dev bats libcmocka-dev librandom123-dev
 LINT_PACKAGES := clang-format clang-tidy shellcheck
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 LQ_CPPFLAGS := -D_GNU_SOURCE -I. -Ilib

@@ -4,7 +4,7 @@
  *   real, mask, word   a number, a comparison's result and 32 bits for each of LQ_LANES sites
  *   splat, choose, any, root, inverse_root, logarithm, sine_cosine_of_turns, to_real
  *   site               LQ_LANES sites, with ahead, behind and site_number
- *   load_reals, store_reals, prefetch_reals, place_in_field, lane_of, set_lane
+ *   load_reals, store_reals, place_in_field, lane_of, set_lane
  *   LQ_KERNEL(name), LQ_SUM_KERNEL(name, count)   the launcher for the function `name`
  *
  * Masks combine with & and |. Constants go through splat, or are integers. */

@@ -6,6 +6,8 @@
 
 /* Below this, waking a second thread costs more than it saves. */
 enum { LEAST_TILES_FOR_THREADS = 64 };
+#define PRAGMA(text) _Pragma(#text)
+#define SPREAD_OVER_THREADS(tiles) PRAGMA(omp parallel for schedule(static) if ((tiles) >= LEAST_TILES_FOR_THREADS))
 
 #define LQ_KERNEL(name)                                                                            \
     lq_error LQ_LAUNCHER(name, cpu)(const lq_lattice *lattice, lq_sites sites,                     \
@@ -13,9 +15,8 @@ enum { LEAST_TILES_FOR_THREADS = 64 };
     {                                                                                              \
         uint32_t first = sites == LQ_ODD ? lattice->tiles : 0;                                     \
         uint32_t end = sites == LQ_EVEN ? lattice->tiles : 2 * lattice->tiles;                     \
-        _Pragma("omp parallel for schedule(static) if (end - first >= "                            \
-                "LEAST_TILES_FOR_THREADS)") for (uint32_t code = first * LQ_CPU_TILE;              \
-                                                 code < end * LQ_CPU_TILE; code += LQ_LANES)       \
+        SPREAD_OVER_THREADS(end - first)                                                           \
+        for (uint32_t code = first * LQ_CPU_TILE; code < end * LQ_CPU_TILE; code += LQ_LANES)      \
             name(arguments, (site){lattice, code});                                                \
         return NULL;                                                                               \
     }                                                                                              \
@@ -60,9 +61,8 @@ LQ_INLINE void finish_group(const lq_lattice *lattice, const site_group *group, 
                                     const lq_##name##_takes *arguments)                            \
     {                                                                                              \
         uint32_t tasks = (sites == LQ_FIRST_SLICE ? 1 : lattice->slices) * lattice->groups;        \
-        _Pragma("omp parallel for schedule(static) if (lattice->tiles >= "                         \
-                "LEAST_TILES_FOR_THREADS)") for (uint32_t task = 0; task < tasks; task++)          \
-        {                                                                                          \
+        SPREAD_OVER_THREADS(lattice->tiles)                                                        \
+        for (uint32_t task = 0; task < tasks; task++) {                                            \
             site_group group = start_group(lattice, task);                                         \
             for (uint32_t code = group.first_code; code < group.end_code; code += LQ_LANES) {      \
                 real terms[count];                                                                 \

@@ -19,19 +19,6 @@ static lq_error check_range(const lq_option *option, const char *argument, doubl
     return NULL;
 }
 
-static lq_error parse_choice(const lq_option *option, const char *argument)
-{
-    *option->choice = lq_find_name(option->choices, argument);
-    if (*option->choice >= 0)
-        return NULL;
-    char *known = NULL;
-    for (const char *const *name = option->choices; *name; name++)
-        lq_append(&known, "%s%s", known ? ", " : "", *name);
-    lq_error error = lq_fail(LQ_USAGE, "'%s' is not one of %s", argument, known);
-    free(known);
-    return error;
-}
-
 static void add_to_list(const char ***list, const char *argument)
 {
     size_t length = 0;
@@ -62,7 +49,7 @@ static lq_error store(const lq_option *option, const char *argument)
         *option->real += 0.0; /* -0 becomes 0 */
         return check_range(option, argument, *option->real);
     } else {
-        return parse_choice(option, argument);
+        return lq_parse_choice(option->choices, argument, option->choice);
     }
     return NULL;
 }

@@ -83,3 +83,16 @@ int lq_find_name(const char *const *names, const char *name)
             return i;
     return -1;
 }
+
+lq_error lq_parse_choice(const char *const *names, const char *name, int *choice)
+{
+    *choice = lq_find_name(names, name);
+    if (*choice >= 0)
+        return NULL;
+    char *known = NULL;
+    for (; *names; names++)
+        lq_append(&known, "%s%s", known ? ", " : "", *names);
+    lq_error error = lq_fail(LQ_USAGE, "'%s' is not one of %s", name, known);
+    free(known);
+    return error;
+}

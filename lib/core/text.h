@@ -30,4 +30,7 @@ bool lq_parse_unsigned(const char *text, uint64_t *value);
 /* The place of `name` in a NULL-terminated list, or -1. */
 int lq_find_name(const char *const *names, const char *name);
 
+/* The same, where a name that is not there is a usage error that lists those that are. */
+LQ_CHECKED lq_error lq_parse_choice(const char *const *names, const char *name, int *choice);
+
 #endif

@@ -81,7 +81,7 @@ static lq_error fix_with(lq_su3_field *links, lq_su3_field *g, const lq_fix_sett
 {
     lq_fix_settings aim = *settings;
     aim.tolerance *= MARGIN;
-    if (aim.omega == 0)
+    if (isnan(aim.omega))
         aim.omega = default_omega(links->lattice->extents, aim.gauge);
     LQ_TRY(relax_roughly(links, g, aim, result));
     LQ_TRY(relax(links, g, &aim, result));

@@ -7,7 +7,7 @@
 typedef struct {
     lq_gauge gauge;
     double tolerance; /* on worst_theta */
-    double omega;     /* from 1 to below 2; 0 chooses it from the extents */
+    double omega;     /* from 1 to below 2; NaN chooses it from the extents */
     uint64_t max_iterations;
 } lq_fix_settings;
 

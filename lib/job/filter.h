@@ -1,0 +1,33 @@
+/* What the tools that compute on a stream of gauge fields share. */
+#ifndef LQ_JOB_FILTER_H
+#define LQ_JOB_FILTER_H
+
+#include "core/command.h"
+#include "field/gauge_field.h"
+#include "io/record.h"
+
+/* The volumes from which --device auto takes a GPU: for a job that makes many sweeps over each
+ * field, and for one that makes a few, where moving the field costs more than computing. */
+enum { LQ_GPU_VOLUME_FOR_SWEEPS = 8192, LQ_GPU_VOLUME_FOR_A_PASS = 24 * 24 * 24 * 24 };
+
+typedef struct lq_filter lq_filter;
+struct lq_filter {
+    /* Given by the tool. */
+    lq_command *command;
+    uint64_t gpu_volume;
+    lq_precision precision;
+    lq_error (*on_field)(lq_filter *filter, lq_record *record);
+    lq_error (*on_other)(lq_filter *filter, lq_record *record); /* NULL passes over them */
+    void *job;
+
+    /* For on_field: the record's links, and the tool's history line with the device they are on. */
+    lq_gauge_field field;
+    char *history;
+    uint64_t fields_before;
+};
+
+/* Reads the command's inputs to the end. An error names the record that it arose from. An input
+ * without any gauge field is an error. */
+LQ_CHECKED lq_error lq_run_filter(lq_filter *filter);
+
+#endif

@@ -1,0 +1,27 @@
+/* Observables of a gauge field, as the rows that lq-measure and lq-gen --log write. */
+#ifndef LQ_JOB_MEASURE_H
+#define LQ_JOB_MEASURE_H
+
+#include "field/su3_field.h"
+#include "io/header.h"
+#include "io/table.h"
+
+typedef enum { LQ_PLAQUETTE, LQ_LINK_TRACE, LQ_POLYAKOV, LQ_THETA, LQ_MEASUREMENTS } lq_measurement;
+
+typedef struct {
+    lq_measurement items[LQ_MEASUREMENTS];
+    int count;
+} lq_measurement_list;
+
+/* Adds the comma-separated names that the list does not hold yet. */
+LQ_CHECKED lq_error lq_add_measurements(lq_measurement_list *list, const char *names);
+
+/* The history of the first field, then `own_history` unless it is NULL, then the header row. */
+void lq_start_measurement_table(lq_table *table, const lq_header *field, const char *own_history);
+
+/* Writes and flushes the rows of one field, labelled from its header. A value that is not finite
+ * is an error. */
+LQ_CHECKED lq_error lq_measure(const lq_measurement_list *list, const lq_su3_field *links,
+                               const lq_header *header, lq_table *table);
+
+#endif

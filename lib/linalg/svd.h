@@ -1,0 +1,40 @@
+/* The thin singular value decomposition A = U S V^H by one-sided Jacobi rotations. The relative
+ * error of each value does not depend on how the rows or the columns of A are scaled. */
+#ifndef LQ_LINALG_SVD_H
+#define LQ_LINALG_SVD_H
+
+#include "device/device.h"
+#include "linalg/matrix.h"
+#include "linalg/singular_value.h"
+
+#include <math.h>
+
+enum { LQ_SVD_MAX_SWEEPS = 60 };
+
+/* All zero asks for the values alone, in double precision, on the CPU. */
+typedef struct {
+    bool left, right; /* U and V */
+    bool double_double;
+    lq_device device;
+    int max_sweeps; /* 0 for LQ_SVD_MAX_SWEEPS */
+} lq_svd_options;
+
+/* With k = min(rows, columns), each matrix has k values, largest first, a U of rows x k and a V of
+ * columns x k, whose columns are orthonormal whatever the rank. */
+typedef struct {
+    lq_singular_value *values;
+    lq_matrix left, right; /* without entries unless asked for */
+} lq_svd_result;
+
+/* `a` is left unchanged. Fails, with nothing to free, on an entry that is not finite, on lack of
+ * memory, or with LQ_UNCONVERGED. */
+LQ_CHECKED lq_error lq_svd(const lq_matrix *a, lq_svd_options options, lq_svd_result *result);
+void lq_svd_free(lq_svd_result *result);
+
+/* The nearest double. */
+static inline double lq_sigma(lq_singular_value value)
+{
+    return ldexp(value.high, value.exponent);
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* What a cell holds. Private to lib/table. */
+#ifndef LQ_TABLE_NUMBER_H
+#define LQ_TABLE_NUMBER_H
+
+#include "table/reader.h"
+
+typedef enum { LQ_CELL_NUMBER, LQ_CELL_NOT_FINITE, LQ_CELL_MISSING, LQ_CELL_WORD } lq_cell_kind;
+
+typedef struct {
+    double value; /* rounded as by strtod */
+    lq_cell_kind kind;
+    char decimal_mark; /* '.', ',' or 0 */
+} lq_cell_value;
+
+/* The cell need not be NUL-terminated. */
+lq_cell_value lq_read_cell(lq_cell cell);
+
+/* True for 1,234, whose comma may as well separate thousands. */
+bool lq_may_group_thousands(lq_cell cell);
+
+/* True if the text starts with a spreadsheet's #N/A, #DIV/0! or the like. */
+bool lq_is_spreadsheet_error(const char *text);
+
+#endif

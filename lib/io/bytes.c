@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+const char *const lq_byte_order_names[] = {"little", "big", NULL};
+
 #define SWAP_WORDS(bits)                                                                           \
     _Pragma("omp simd") for (size_t i = 0; i < size / ((bits) / 8); i++)                           \
     {                                                                                              \

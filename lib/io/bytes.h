@@ -9,6 +9,9 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "payloads are used as 
 
 typedef enum { LQ_LITTLE_ENDIAN, LQ_BIG_ENDIAN } lq_byte_order;
 
+/* "little", "big", NULL */
+extern const char *const lq_byte_order_names[];
+
 static inline uint64_t lq_load(const uint8_t *bytes, int size, lq_byte_order order)
 {
     uint64_t value = 0;

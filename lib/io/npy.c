@@ -45,6 +45,7 @@ static lq_error parse_type(const char *text, lq_npy *array)
         if (known && *end == *text && strchr("fciub", array->type))
             return NULL;
     }
+    array->unknown_type = true;
     return lq_fail(LQ_FAILURE, "the .npy element type %.*s is not a number that lq reads",
                    (int)lq_least(strcspn(text, ","), 40), text);
 }

@@ -13,6 +13,7 @@ typedef struct {
     char type;        /* 'f' real, 'c' complex, 'i' signed, 'u' unsigned or 'b' boolean */
     size_t item_size; /* of an element in bytes: 16 for a complex double */
     bool big_endian, fortran_order;
+    bool unknown_type; /* the reason why the header was refused */
     int axes;
     uint64_t shape[LQ_NPY_MAX_AXES];
 } lq_npy;

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/text.h"
 
+#include <errno.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +13,11 @@ lq_error lq_record_resize(lq_record *record, size_t size)
     if (size > record->capacity || !record->payload) {
         free(record->payload);
         record->size = record->capacity = 0;
-        LQ_TRY(lq_allocate(size, "a record", &record->payload));
+        lq_error error = lq_allocate(size, "a record", &record->payload);
+        if (error) {
+            error->system_code = ENOMEM; /* so that it is not taken for damage */
+            return error;
+        }
         record->capacity = size;
     }
     record->size = size;
@@ -98,6 +103,11 @@ lq_error lq_record_links(const lq_record *record, lq_links *links)
     LQ_TRY(lq_record_shape(record, &shape));
     if (record->size != lq_field_size(shape))
         return lq_fail(LQ_FAILURE, "the payload does not have the size that the header implies");
+    const char *boundary = lq_header_get(&record->header, "boundary");
+    if (boundary)
+        return lq_fail(LQ_FAILURE,
+                       "the field has %.40s boundaries, and lq computes only on periodic ones",
+                       boundary);
     bool foreign = lq_header_get(&record->header, "foreign") != NULL;
     *links = (lq_links){shape.extents, shape.precision, shape.rows, foreign, record->payload};
     return NULL;

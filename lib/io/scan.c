@@ -1,86 +1,276 @@
 #include "io/scan.h"
 
+#include "core/log.h"
 #include "core/memory.h"
 #include "core/text.h"
-#include "io/stream/decode.h"
+#include "io/archive.h"
+#include "io/foreign/labels.h"
+#include "io/layer.h"
+#include "io/stream/walk.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
+
+enum { NAMED_STRANGERS = 20 };
+
+/* A file that is being read: an input, or a member of the archive that is its parent. */
+typedef struct level {
+    struct level *parent;
+    lq_source *source;
+    char *path; /* what foreign fields are named after, or NULL */
+    bool started;
+    lq_archive *archive;
+    lq_walk walk;
+    lq_import import;
+    lq_file_labels labels;
+    uint64_t records;   /* met in it so far, whole or not */
+    uint64_t delivered; /* from it and its members */
+    uint64_t strangers; /* the members that were not fields */
+} level;
 
 struct lq_scan {
     char **paths;
     size_t path_count, next_path;
     lq_reading reading;
-    lq_source *source;
-    uint64_t records, index;
+    bool has_extents, ignore_checksums;
+    lq_extents extents;
+    lq_labeller labeller;
+    level *top;
 };
+
+static void push(lq_scan *scan, lq_source *source, char *path)
+{
+    level *file = lq_new(sizeof *file);
+    *file = (level){.parent = scan->top, .source = source, .path = path};
+    scan->top = file;
+}
+
+static void pop(lq_scan *scan)
+{
+    level *file = scan->top;
+    scan->top = file->parent;
+    if (file->parent)
+        file->parent->delivered += file->delivered;
+    lq_import_clear(&file->import);
+    lq_archive_free(file->archive);
+    lq_source_close(file->source);
+    free(file->path);
+    free(file);
+}
+
+static char *copy_of(const char *text)
+{
+    return text ? lq_format("%s", text) : NULL;
+}
 
 lq_scan *lq_scan_new(lq_source *first, const char *const *paths, const lq_command *command,
                      lq_reading reading)
 {
-    (void)command;
     lq_scan *scan = lq_new(sizeof *scan);
     while (paths && paths[scan->path_count])
         scan->path_count++;
     scan->paths = lq_new(scan->path_count * sizeof(char *));
-    for (size_t i = 0; i < scan->path_count; i++)
-        scan->paths[i] = lq_format("%s", paths[i]);
-    scan->source = first;
+    for (size_t i = 0; paths && paths[i]; i++)
+        scan->paths[i] = copy_of(paths[i]);
     scan->reading = reading;
+    scan->ignore_checksums = command->ignore_checksums;
+    scan->labeller.ensemble = copy_of(command->ensemble);
+    scan->labeller.chain = copy_of(command->chain);
+    if (command->lattice) {
+        lq_error error = lq_parse_extents(command->lattice, LQ_USAGE, &scan->extents);
+        scan->has_extents = !error;
+        lq_error_free(error);
+    }
+    if (first)
+        push(scan, first, NULL);
     return scan;
 }
 
 void lq_scan_free(lq_scan *scan)
 {
+    while (scan->top)
+        pop(scan);
     for (size_t i = 0; i < scan->path_count; i++)
         free(scan->paths[i]);
     free(scan->paths);
-    lq_source_close(scan->source);
+    lq_labeller_clear(&scan->labeller);
     free(scan);
+}
+
+static lq_error open_input(lq_scan *scan)
+{
+    const char *path = scan->paths[scan->next_path++];
+    lq_source *source;
+    LQ_TRY(lq_source_open(path, &source));
+    bool nameless = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0 ||
+                    strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/proc/self/fd/", 14) == 0;
+    push(scan, source, nameless ? NULL : copy_of(path));
+    return NULL;
+}
+
+static lq_error open_member(lq_scan *scan)
+{
+    level *archive = scan->top;
+    lq_source *member;
+    const char *name;
+    LQ_TRY(lq_archive_next(archive->archive, &member, &name));
+    if (member) {
+        const char *beside = archive->path ? archive->path : "";
+        name += strncmp(name, "./", 2) == 0 ? 2 : 0;
+        push(scan, member, lq_format("%.*s%s", (int)(basename(beside) - beside), beside, name));
+        return NULL;
+    }
+    if (archive->strangers > NAMED_STRANGERS)
+        lq_notice("%s: passed over %" PRIu64 " more members that are not fields",
+                  lq_source_name(archive->source), archive->strangers - NAMED_STRANGERS);
+    if (!archive->delivered && !archive->parent)
+        return lq_fail(LQ_FAILURE, "the archive holds no field");
+    pop(scan);
+    return NULL;
+}
+
+/* What is not a field is an error in an input, but may lie beside fields in an archive or file. */
+static lq_error pass_over(lq_scan *scan, lq_error reason)
+{
+    level *file = scan->top;
+    if (!file->parent && !file->delivered)
+        return reason;
+    if (!file->parent || ++file->parent->strangers <= NAMED_STRANGERS)
+        lq_notice("%s: passing over it: %s", lq_source_name(file->source), reason->message);
+    lq_error_free(reason);
+    LQ_TRY(lq_source_pass_over(file->source, UINT64_MAX));
+    pop(scan);
+    return NULL;
+}
+
+static lq_error read_stream(level *file, lq_record *record, lq_place *place, bool *found)
+{
+    place->format = "lq";
+    place->record = file->records + 1;
+    uint64_t index = file->walk.index;
+    lq_error error = lq_walk_step(&file->walk, record, found);
+    if (file->walk.index > index) /* a salvage may have leapt over some */
+        file->records += file->walk.index - index;
+    else if (*found)
+        file->records++;
+    if (*found)
+        place->record = file->records;
+    return error;
+}
+
+static lq_error read_foreign(lq_scan *scan, lq_importer *importer, lq_record *record,
+                             lq_place *place, bool *found)
+{
+    level *file = scan->top;
+    place->record = file->records++ ? file->records : 0;
+    lq_error error = lq_import_field(&file->import, importer, record);
+    if (error)
+        return file->import.not_a_field ? pass_over(scan, error) : error;
+    lq_label_field(&scan->labeller, &file->labels, file->path, &file->import, &record->header);
+    place->record = file->records;
+    place->format = file->import.format;
+    *found = true;
+    return NULL;
+}
+
+static lq_error start(const lq_scan *scan, level *file)
+{
+    static const lq_payload_use uses[] = {[LQ_READ_ALL] = LQ_DECODE_PAYLOAD,
+                                          [LQ_READ_HEADERS] = LQ_SKIP_PAYLOAD,
+                                          [LQ_READ_SALVAGE] = LQ_SALVAGE_PAYLOAD};
+    file->started = true;
+    if (file->parent)
+        LQ_TRY(lq_source_decompress(&file->source));
+    file->walk = (lq_walk){.source = file->source, .use = uses[scan->reading]};
+    file->import = (lq_import){.source = file->source,
+                               .extents = scan->has_extents ? &scan->extents : NULL,
+                               .ignore_checksums = scan->ignore_checksums,
+                               .headers_only = scan->reading == LQ_READ_HEADERS};
+    bool at_frame;
+    LQ_TRY(lq_walk_is_at_frame(&file->walk, &at_frame));
+    return at_frame ? NULL : lq_archive_open(file->source, &file->archive);
+}
+
+static lq_error read_unknown(lq_scan *scan, lq_place *place)
+{
+    level *file = scan->top;
+    const uint8_t *bytes;
+    size_t size;
+    LQ_TRY(lq_source_peek(file->source, 1, &bytes, &size));
+    uint64_t position = lq_source_position(file->source);
+    if (position == 0 && size == 0)
+        return pass_over(scan, lq_fail(LQ_FAILURE, "the input is empty"));
+    if (size == 0) {
+        pop(scan);
+        return NULL;
+    }
+    if (position == 0 && (file->parent || scan->reading != LQ_READ_SALVAGE))
+        return pass_over(scan,
+                         lq_fail(LQ_FAILURE, "this is not a field in any format that lq reads"));
+    place->format = "lq";
+    place->record = file->records + 1;
+    return lq_fail(LQ_FAILURE, "what starts at byte %" PRIu64 " is in no format that lq reads",
+                   position);
 }
 
 static lq_error step(lq_scan *scan, lq_record *record, lq_place *place, bool *found)
 {
-    const uint8_t *bytes;
-    size_t size;
-    LQ_TRY(lq_source_peek(scan->source, LQ_MAGIC_SIZE, &bytes, &size));
-    bool at_start = lq_source_position(scan->source) == 0;
-    if (at_start && !lq_starts_as_frame(bytes, size))
-        return lq_fail(LQ_FAILURE, size ? "this is in no known format" : "the input is empty");
-    place->record = scan->records + 1;
-    if (size == 0 && scan->index > 0)
-        return lq_fail(LQ_FAILURE, "the stream is cut short: it has no end marker");
-    if (size == 0) {
-        lq_source_close(scan->source);
-        scan->source = NULL;
-        scan->records = 0;
+    level *file = scan->top;
+    if (!file->started)
+        LQ_TRY(start(scan, file));
+    if (file->archive)
+        return open_member(scan);
+    bool in_stream = file->walk.index > 0 || file->walk.lost;
+    lq_importer *importer = NULL;
+    if (!in_stream)
+        LQ_TRY(lq_walk_is_at_frame(&file->walk, &in_stream));
+    if (!in_stream)
+        LQ_TRY(lq_find_importer(file->source, &importer));
+    if (!in_stream && !importer)
+        return read_unknown(scan, place);
+    uint64_t position = lq_source_position(file->source);
+    LQ_TRY(in_stream ? read_stream(file, record, place, found)
+                     : read_foreign(scan, importer, record, place, found));
+    if (*found) {
+        file->delivered++;
+        place->stored_size = lq_source_position(file->source) - position;
+    }
+    return NULL;
+}
+
+/* In a stream the search goes on behind the damage; any other file is given up. */
+static lq_error get_over(lq_scan *scan, const lq_place *place, lq_error damage)
+{
+    level *file = scan->top;
+    if (scan->reading != LQ_READ_SALVAGE || damage->system_code || file->walk.newer)
+        return damage;
+    lq_warning("%s", damage->message);
+    lq_error_free(damage);
+    if (place->format) {
+        file->walk.lost = true;
         return NULL;
     }
-    lq_frame frame;
-    uint32_t chain;
-    LQ_TRY(lq_read_frame(scan->source, &frame, &chain));
-    if (frame.index != scan->index || frame.type == LQ_FRAME_CHECKPOINT)
-        return lq_fail(LQ_FAILURE, "the stream is cut short: it has no end marker");
-    scan->index = frame.type == LQ_FRAME_END ? 0 : scan->index + 1;
-    if (frame.type == LQ_FRAME_END)
-        return NULL;
-    scan->records++;
-    *found = true;
-    return lq_read_record(scan->source, &frame, chain, LQ_DECODE_PAYLOAD, record);
+    lq_error beyond = lq_source_pass_over(file->source, UINT64_MAX);
+    pop(scan);
+    if (beyond && beyond->system_code)
+        return beyond;
+    lq_error_free(beyond);
+    return NULL;
 }
 
 lq_error lq_scan_next(lq_scan *scan, lq_record *record, lq_place *place, bool *found)
 {
-    for (*found = false; !*found && (scan->source || scan->next_path < scan->path_count);) {
-        if (!scan->source)
-            LQ_TRY(lq_source_open(scan->paths[scan->next_path++], &scan->source));
+    for (*found = false; !*found && (scan->top || scan->next_path < scan->path_count);) {
+        if (!scan->top)
+            LQ_TRY(open_input(scan));
         lq_place_clear(place);
         lq_header_clear(&record->header);
-        place->file = lq_format("%s", lq_source_name(scan->source));
+        place->file = copy_of(lq_source_name(scan->top->source));
         lq_error error = step(scan, record, place, found);
-        const char *config = lq_header_get(&record->header, "config");
-        place->config = config ? lq_format("%s", config) : NULL;
-        LQ_TRY(lq_place_blame(place, error));
+        place->config = copy_of(lq_header_get(&record->header, "config"));
+        if (error)
+            LQ_TRY(get_over(scan, place, lq_place_blame(place, error)));
     }
     return NULL;
 }

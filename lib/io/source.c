@@ -289,10 +289,13 @@ lq_error lq_source_count_unannounced(lq_source *source, uint64_t size)
     file->unannounced += size;
     if (file->unannounced <= UNANNOUNCED_ALLOWANCE + UNANNOUNCED_RATIO * file->pulled)
         return NULL;
-    return lq_fail(LQ_FAILURE,
-                   "this looks like a decompression bomb: it expands beyond the limit of %d MiB "
-                   "plus %d times its size",
-                   UNANNOUNCED_ALLOWANCE >> 20, UNANNOUNCED_RATIO);
+    lq_error error =
+        lq_fail(LQ_FAILURE,
+                "this looks like a decompression bomb: it expands beyond the limit of %d MiB "
+                "plus %d times its size",
+                UNANNOUNCED_ALLOWANCE >> 20, UNANNOUNCED_RATIO);
+    error->system_code = EFBIG; /* so that it is not taken for damage that a salvage gets over */
+    return error;
 }
 
 lq_error lq_source_pass_over(lq_source *source, uint64_t size)

@@ -22,7 +22,7 @@ static lq_error peek_whole(lq_source *source, size_t size, const uint8_t **bytes
                    lq_source_position(source) + available);
 }
 
-lq_error lq_read_frame(lq_source *source, lq_frame *frame, uint32_t *chain)
+lq_error lq_peek_frame(lq_source *source, lq_frame *frame, uint32_t *chain)
 {
     const uint8_t *bytes;
     lq_frame read;
@@ -42,6 +42,12 @@ lq_error lq_read_frame(lq_source *source, lq_frame *frame, uint32_t *chain)
     if (frame->header_size > LQ_MAX_HEADER_SIZE)
         return lq_fail(LQ_FAILURE, "the header is beyond the limit of %d MiB",
                        LQ_MAX_HEADER_SIZE >> 20);
+    return NULL;
+}
+
+lq_error lq_read_frame(lq_source *source, lq_frame *frame, uint32_t *chain)
+{
+    LQ_TRY(lq_peek_frame(source, frame, chain));
     return lq_source_skip(source, LQ_FRAME_SIZE);
 }
 

@@ -20,6 +20,9 @@ bool lq_starts_as_frame(const uint8_t *bytes, size_t size);
  * failure `frame->version` is above LQ_STREAM_VERSION just if that was the cause. */
 LQ_CHECKED lq_error lq_read_frame(lq_source *source, lq_frame *frame, uint32_t *chain);
 
+/* The same, but it consumes nothing. */
+LQ_CHECKED lq_error lq_peek_frame(lq_source *source, lq_frame *frame, uint32_t *chain);
+
 /* The header and payload that follow the frame of a record or checkpoint. */
 LQ_CHECKED lq_error lq_read_record(lq_source *source, const lq_frame *frame, uint32_t chain,
                                    lq_payload_use use, lq_record *record);

@@ -1,0 +1,171 @@
+#include "io/foreign/import.h"
+
+#include "core/log.h"
+#include "io/foreign/formats.h"
+#include "io/stream/decode.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+
+enum { RECOGNITION_SIZE = 128, MAX_TRAILING_BLANKS = 16 };
+
+lq_error lq_find_importer(lq_source *source, lq_importer **importer)
+{
+    const uint8_t *bytes;
+    size_t size;
+    LQ_TRY(lq_source_peek(source, RECOGNITION_SIZE, &bytes, &size));
+    *importer = lq_is_lime(bytes, size)      ? lq_import_lime
+                : lq_is_nersc(bytes, size)   ? lq_import_nersc
+                : lq_is_milc(bytes, size)    ? lq_import_milc
+                : lq_is_numpy(bytes, size)   ? lq_import_numpy
+                : lq_is_openqcd(bytes, size) ? lq_import_openqcd
+                                             : NULL;
+    return NULL;
+}
+
+lq_error lq_import_field(lq_import *import, lq_importer *importer, lq_record *record)
+{
+    import->number = import->lq_number = 0;
+    import->findings = (lq_findings){0};
+    LQ_TRY(importer(import, record));
+    if (import->headers_only)
+        return NULL;
+    lq_boundary boundary;
+    LQ_TRY(lq_judge(import->findings, import->shape, record->payload, &boundary));
+    if (boundary == LQ_OPEN)
+        lq_header_set(&record->header, "boundary", "open");
+    if (boundary == LQ_ANTIPERIODIC) {
+        lq_flip_boundary(import->shape, record->payload);
+        lq_header_set(&record->header, "foreign.boundary_sign", "removed");
+        lq_notice("%s: taking the antiperiodic sign out of the t links of the last time slice",
+                  lq_source_name(import->source));
+    }
+    return NULL;
+}
+
+void lq_import_clear(lq_import *import)
+{
+    lq_lime_reading_free(import->lime);
+    import->lime = NULL;
+}
+
+static lq_error refuse_short(lq_shape shape, uint64_t size)
+{
+    return lq_fail(LQ_FAILURE,
+                   "the file is cut short, or its length does not fit its header: a %s %s needs "
+                   "%zu bytes, and %" PRIu64 " follow",
+                   lq_extents_text(shape.extents).text, shape.rows ? "SU(3) field" : "spinor",
+                   lq_field_size(shape), size);
+}
+
+lq_error lq_import_begin(lq_import *import, const char *format, lq_shape shape, lq_byte_order order,
+                         lq_record *record)
+{
+    if (import->extents && !lq_same_extents(*import->extents, shape.extents))
+        return lq_fail(LQ_FAILURE, "the file's lattice is %s, but -L gives %s",
+                       lq_extents_text(shape.extents).text, lq_extents_text(*import->extents).text);
+    if (lq_source_remaining(import->source) < lq_field_size(shape))
+        return refuse_short(shape, lq_source_remaining(import->source));
+    import->format = format;
+    import->shape = shape;
+    import->order = order;
+    lq_record_set_shape(record, shape);
+    lq_header_set(&record->header, "foreign", "%s", format);
+    lq_header_set(&record->header, "foreign.byte_order", "%s", lq_byte_order_names[order]);
+    record->size = 0;
+    return import->headers_only ? NULL : lq_record_resize(record, lq_field_size(shape));
+}
+
+/* Where skipping means reading, a header must not be enough to keep a tool busy for hours. */
+static lq_error skip_sites(lq_import *import)
+{
+    const uint8_t *bytes;
+    size_t size;
+    LQ_TRY(lq_source_peek(import->source, RECOGNITION_SIZE, &bytes, &size));
+    uint64_t field_size = lq_field_size(import->shape);
+    if (import->shape.rows && lq_source_remaining(import->source) == UINT64_MAX &&
+        !lq_starts_with_link(bytes, size, import->shape.precision, import->order))
+        LQ_TRY(lq_source_count_unannounced(import->source, field_size));
+    return lq_source_skip(import->source, field_size);
+}
+
+lq_error lq_import_sites(lq_import *import, lq_record *record, lq_checksum *sum)
+{
+    if (import->headers_only)
+        return skip_sites(import);
+    const lq_shape shape = import->shape;
+    const size_t site_size = lq_site_size(shape), volume = lq_volume(shape.extents);
+    for (size_t first = 0; first < volume; first += LQ_BLOCK_SITES) {
+        size_t count = lq_least(LQ_BLOCK_SITES, volume - first), size = count * site_size;
+        uint8_t *block = (uint8_t *)record->payload + first * site_size;
+        LQ_TRY(lq_source_read(import->source, block, size));
+        if (sum->kind == LQ_SCIDAC_CHECKSUM)
+            lq_checksum_add(sum, block, site_size, first, count);
+        if (import->order == LQ_BIG_ENDIAN)
+            lq_swap_bytes(block, size, lq_real_size(shape.precision));
+        if (sum->kind != LQ_SCIDAC_CHECKSUM)
+            lq_checksum_add(sum, block, site_size, first, count);
+        lq_add_findings(&import->findings,
+                        lq_inspect(shape, record->payload, first * site_size, size));
+        if (lq_is_hopeless(import->findings))
+            return lq_refuse_faults(import->findings, shape, record->payload);
+    }
+    return NULL;
+}
+
+lq_error lq_import_end(lq_import *import)
+{
+    for (int blanks = 0;; blanks++) {
+        lq_importer *next;
+        const uint8_t *bytes;
+        size_t size;
+        LQ_TRY(lq_find_importer(import->source, &next));
+        LQ_TRY(lq_source_peek(import->source, LQ_MAGIC_SIZE, &bytes, &size));
+        import->more_follows = size > 0;
+        if (size == 0 || next || lq_starts_as_frame(bytes, size))
+            return NULL;
+        if (!isspace(bytes[0]) || blanks == MAX_TRAILING_BLANKS)
+            return lq_fail(LQ_FAILURE,
+                           "the file's length does not fit its header: more follows the %zu bytes "
+                           "of a %s field with three colours",
+                           lq_field_size(import->shape),
+                           lq_extents_text(import->shape.extents).text);
+        LQ_TRY(lq_source_skip(import->source, 1));
+    }
+}
+
+static lq_error mismatch(const lq_import *import, lq_error error)
+{
+    if (!import->ignore_checksums)
+        return error;
+    lq_warning("%s: %s", lq_source_name(import->source), error->message);
+    lq_error_free(error);
+    return NULL;
+}
+
+lq_error lq_import_check_sum(const lq_import *import, lq_checksum stated, lq_checksum found)
+{
+    if (import->headers_only || (stated.a == found.a && stated.b == found.b))
+        return NULL;
+    if (found.kind == LQ_NERSC_CHECKSUM)
+        return mismatch(import,
+                        lq_fail(LQ_FAILURE,
+                                "checksum mismatch: the file states %08x, its data gives %08x",
+                                stated.a, found.a));
+    return mismatch(import, lq_fail(LQ_FAILURE,
+                                    "checksum mismatch: the file states %08x %08x, its data gives "
+                                    "%08x %08x",
+                                    stated.a, stated.b, found.a, found.b));
+}
+
+lq_error lq_import_check_value(const lq_import *import, const char *name, double stated,
+                               double found, double tolerance)
+{
+    /* A faulty link is the cause, and is named as such. */
+    if (import->findings.faulty || fabs(stated - found) <= tolerance)
+        return NULL;
+    return mismatch(import,
+                    lq_fail(LQ_FAILURE, "%s mismatch: the file states %.15g, its links give %.15g",
+                            name, stated, found));
+}

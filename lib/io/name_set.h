@@ -1,0 +1,18 @@
+/* A set of names, each with a text. All zero is an empty set. */
+#ifndef LQ_IO_NAME_SET_H
+#define LQ_IO_NAME_SET_H
+
+#include <stdbool.h>
+
+typedef struct {
+    void *root;
+} lq_name_set;
+
+/* The name's text, or NULL if it is not in the set. */
+const char *lq_name_set_find(const lq_name_set *set, const char *name);
+
+/* False, and nothing changes, if the name is there already. */
+bool lq_name_set_add(lq_name_set *set, const char *name, const char *text);
+void lq_name_set_clear(lq_name_set *set);
+
+#endif

@@ -25,6 +25,12 @@ const char *lq_header_get(const lq_header *header, const char *key)
     return entry ? entry->value : NULL;
 }
 
+bool lq_header_is(const lq_header *header, const char *key, const char *value)
+{
+    const char *found = lq_header_get(header, key);
+    return found && strcmp(found, value) == 0;
+}
+
 static lq_error refuse_value(const char *key, const char *text, const char *wanted)
 {
     if (!text)

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -22,6 +23,9 @@ typedef struct {
 
 /* NULL if the key is absent. */
 const char *lq_header_get(const lq_header *header, const char *key);
+
+/* False if the key is absent. */
+bool lq_header_is(const lq_header *header, const char *key, const char *value);
 
 /* These fail, naming the key, if it is absent or not such a number. */
 LQ_CHECKED lq_error lq_header_get_unsigned(const lq_header *header, const char *key,

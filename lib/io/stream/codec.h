@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "io/stream/frame.h"
+#include "io/stream/planes.h"
 
 #include <stddef.h>
 
@@ -11,8 +12,9 @@ enum { LQ_CHUNK_PLAIN, LQ_CHUNK_ZEROS, LQ_CHUNK_PLANES, LQ_CHUNK_SU3 };
 
 /* The work space of one thread. All zero is a new one. */
 typedef struct {
-    uint8_t *stored;
-    size_t stored_capacity;
+    lq_plane_coder planes;
+    uint8_t *stored, *words;
+    size_t stored_capacity, words_capacity;
 } lq_coder;
 
 void lq_coder_free(lq_coder *coder);

@@ -1,10 +1,12 @@
 #include "io/stream/decode.h"
 
 #include "io/bytes.h"
+#include "io/inspect.h"
 #include "io/stream/codec.h"
 
 #include <inttypes.h>
 #include <libdeflate.h>
+#include <pthread.h>
 #include <string.h>
 
 bool lq_starts_as_frame(const uint8_t *bytes, size_t size)
@@ -93,10 +95,15 @@ static lq_error read_header(lq_source *source, const lq_frame *frame, lq_record 
     LQ_TRY(lq_source_skip(source, frame->header_size));
     if (!lq_header_get(&record->header, "kind"))
         return lq_fail(LQ_FAILURE, "the header has no 'kind'");
-    if (!lq_record_is_field(record))
-        return NULL;
+    return NULL;
+}
+
+/* What every tool relies on in the header of a field. */
+static lq_error check_field(const lq_frame *frame, const lq_record *record, lq_shape *found)
+{
     lq_shape shape;
     LQ_TRY(lq_record_shape(record, &shape));
+    *found = shape;
     if (lq_field_size(shape) != frame->payload_size)
         return lq_fail(LQ_FAILURE, "the payload has %" PRIu64 " bytes, but the header implies %zu",
                        frame->payload_size, lq_field_size(shape));
@@ -110,14 +117,18 @@ typedef struct {
     uint8_t *payload;
     uint64_t size, offset, chunks;
     uint32_t chain;
+    const lq_shape *shape; /* NULL unless it is a field */
+    lq_findings findings;
     lq_error error;
+    pthread_mutex_t turn;
 } payload_reading;
 
 typedef struct {
     lq_chunk chunk;
-    uint64_t number;
-    const uint8_t *stored;
-    uint8_t *decoded; /* NULL if nothing is left to do */
+    uint64_t number, offset;
+    const uint8_t *stored; /* NULL if nothing is left to do */
+    lq_findings findings;
+    lq_error error;
 } decoding;
 
 static lq_error mismatch(const decoding *job)
@@ -135,6 +146,9 @@ static lq_error read_chunk_head(payload_reading *reading, decoding *job)
     LQ_TRY(lq_error_at(lq_check_chunk(&job->chunk), "chunk %" PRIu64, job->number));
     if (job->chunk.size > reading->size - reading->offset)
         return lq_fail(LQ_FAILURE, "chunk %" PRIu64 " runs past the payload", job->number);
+    if (reading->shape && job->chunk.size % lq_site_size(*reading->shape))
+        return lq_fail(LQ_FAILURE, "chunk %" PRIu64 " does not hold whole sites", job->number);
+    LQ_TRY(lq_source_count_unannounced(reading->source, LQ_CHUNK_HEAD_SIZE));
     return lq_source_skip(reading->source, LQ_CHUNK_HEAD_SIZE);
 }
 
@@ -161,40 +175,67 @@ static lq_error read_chunk(payload_reading *reading, lq_coder *coder, decoding *
     if (libdeflate_crc32(0, stored, chunk->stored_size) != chunk->stored_crc)
         return mismatch(job);
     job->stored = stored;
-    job->decoded = plain ? NULL : reading->payload + offset;
+    job->offset = offset;
     return NULL;
+}
+
+static void decode(const payload_reading *reading, lq_coder *coder, decoding *job)
+{
+    if (job->chunk.codec != LQ_CHUNK_PLAIN)
+        job->error = lq_error_at(
+            lq_decode_chunk(coder, &job->chunk, job->stored, reading->payload + job->offset),
+            "chunk %" PRIu64, job->number);
+    if (reading->shape && !job->error)
+        job->findings = lq_inspect(*reading->shape, reading->payload, job->offset, job->chunk.size);
+}
+
+/* Hands in the last job, and takes the next if there is one. */
+static bool take_turn(payload_reading *reading, lq_coder *coder, decoding *job)
+{
+    reading->error = lq_first_error(reading->error, job->error);
+    lq_add_findings(&reading->findings, job->findings);
+    *job = (decoding){0};
+    if (reading->error || reading->offset == reading->size || reading->findings.faulty)
+        return false;
+    reading->error = read_chunk(reading, coder, job);
+    return true;
 }
 
 static void read_chunks(payload_reading *reading)
 {
     lq_coder coder = {0};
-    lq_error error = NULL;
+    decoding job = {0};
     for (bool more = true; more;) {
-        decoding job = {0};
-#pragma omp critical(lq_payload_reading)
-        {
-            reading->error = lq_first_error(reading->error, error);
-            more = !reading->error && reading->offset < reading->size;
-            if (more)
-                reading->error = read_chunk(reading, &coder, &job);
-        }
-        error = job.decoded ? lq_decode_chunk(&coder, &job.chunk, job.stored, job.decoded) : NULL;
-        error = lq_error_at(error, "chunk %" PRIu64, job.number);
+        pthread_mutex_lock(&reading->turn);
+        more = take_turn(reading, &coder, &job);
+        pthread_mutex_unlock(&reading->turn);
+        if (job.stored)
+            decode(reading, &coder, &job);
     }
     lq_coder_free(&coder);
 }
 
+static lq_error judge(const payload_reading *reading, const lq_header *header)
+{
+    lq_boundary boundary;
+    LQ_TRY(lq_judge(reading->findings, *reading->shape, reading->payload, &boundary));
+    if (boundary == LQ_PERIODIC || (boundary == LQ_OPEN && lq_header_get(header, "boundary")))
+        return NULL;
+    return lq_fail(LQ_FAILURE, "the t links of the last time slice are far from SU(3)");
+}
+
 /* Plain chunks leave nothing for a second thread to do. */
-static lq_error worth_sharing(payload_reading reading, bool *shared)
+static lq_error worth_sharing(const payload_reading *reading, bool *shared)
 {
     const uint8_t *head;
     lq_chunk first;
     *shared = false;
-    if (reading.use < LQ_DECODE_PAYLOAD || reading.size == 0)
+    uint32_t chain = reading->chain;
+    if (reading->use < LQ_DECODE_PAYLOAD || reading->size == 0)
         return NULL;
-    LQ_TRY(peek_whole(reading.source, LQ_CHUNK_HEAD_SIZE, &head));
-    *shared = lq_chunk_unpack(head, &reading.chain, &first) && first.codec != LQ_CHUNK_PLAIN &&
-              first.size < reading.size;
+    LQ_TRY(peek_whole(reading->source, LQ_CHUNK_HEAD_SIZE, &head));
+    *shared = lq_chunk_unpack(head, &chain, &first) && first.codec != LQ_CHUNK_PLAIN &&
+              first.size < reading->size;
     return NULL;
 }
 
@@ -204,12 +245,23 @@ lq_error lq_read_record(lq_source *source, const lq_frame *frame, uint32_t chain
     lq_header_clear(&record->header);
     record->size = 0;
     LQ_TRY(read_header(source, frame, record));
+    lq_shape shape;
+    bool is_field = lq_record_is_field(record);
+    if (is_field)
+        LQ_TRY(check_field(frame, record, &shape));
     if (use >= LQ_DECODE_PAYLOAD)
         LQ_TRY(lq_record_resize(record, frame->payload_size));
-    payload_reading reading = {source, use, record->payload, frame->payload_size, .chain = chain};
+    payload_reading reading = {.source = source,
+                               .use = use,
+                               .payload = record->payload,
+                               .size = frame->payload_size,
+                               .chain = chain,
+                               .shape = is_field ? &shape : NULL,
+                               .turn = PTHREAD_MUTEX_INITIALIZER};
     bool shared;
-    LQ_TRY(worth_sharing(reading, &shared));
+    LQ_TRY(worth_sharing(&reading, &shared));
 #pragma omp parallel if (shared)
     read_chunks(&reading);
-    return reading.error;
+    LQ_TRY(reading.error);
+    return is_field && use >= LQ_DECODE_PAYLOAD ? judge(&reading, &record->header) : NULL;
 }

@@ -8,20 +8,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Whole links and spinors of every shape, and small enough to stay in a core's cache. */
+/* Whole sites of every shape, and small enough to stay in a core's cache. */
 enum { CHUNK_SIZE = 576 * 512 };
 
 static lq_chunk codec_for(const lq_record *record, bool packed)
 {
     if (!packed)
         return (lq_chunk){.codec = LQ_CHUNK_PLAIN};
-    lq_links links;
-    lq_error not_links = lq_record_links(record, &links);
-    if (!not_links)
+    lq_shape shape;
+    lq_error no_shape = lq_record_shape(record, &shape);
+    if (!no_shape && shape.rows && record->size == lq_field_size(shape))
         return (lq_chunk){.codec = LQ_CHUNK_SU3,
-                          .word_size = (uint8_t)lq_real_size(links.precision),
-                          .rows = (uint8_t)links.rows};
-    lq_error_free(not_links);
+                          .word_size = (uint8_t)lq_real_size(shape.precision),
+                          .rows = (uint8_t)shape.rows};
+    lq_error_free(no_shape);
     const char *precision = lq_header_get(&record->header, "precision");
     bool single = precision && strcmp(precision, lq_precision_names[LQ_SINGLE]) == 0;
     return (lq_chunk){.codec = LQ_CHUNK_PLANES, .word_size = single ? 4 : 8};

@@ -7,28 +7,49 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An entry is the name, a NUL, and the text. */
+typedef struct {
+    char *name, *text;
+    uint64_t count;
+} entry;
+
 static int compare(const void *a, const void *b)
 {
-    return strcmp(a, b);
+    return strcmp(((const entry *)a)->name, ((const entry *)b)->name);
+}
+
+static entry *find(const lq_name_set *set, const char *name)
+{
+    entry *const *found = tfind(&(entry){.name = (char *)name}, &set->root, compare);
+    return found ? *found : NULL;
 }
 
 const char *lq_name_set_find(const lq_name_set *set, const char *name)
 {
-    const char *const *entry = tfind(name, &set->root, compare);
-    return entry ? *entry + strlen(name) + 1 : NULL;
+    const entry *found = find(set, name);
+    return found ? found->text : NULL;
 }
 
-bool lq_name_set_add(lq_name_set *set, const char *name, const char *text)
+uint64_t lq_name_set_add(lq_name_set *set, const char *name, const char *text)
 {
-    if (lq_name_set_find(set, name))
-        return false;
-    lq_allocated(tsearch(lq_format("%s%c%s", name, '\0', text), &set->root, compare));
-    return true;
+    entry *found = find(set, name);
+    if (!found) {
+        found = lq_new(sizeof *found);
+        *found = (entry){lq_format("%s", name), lq_format("%s", text), 0};
+        lq_allocated(tsearch(found, &set->root, compare));
+    }
+    return ++found->count;
+}
+
+static void release(void *opaque)
+{
+    entry *gone = opaque;
+    free(gone->name);
+    free(gone->text);
+    free(gone);
 }
 
 void lq_name_set_clear(lq_name_set *set)
 {
-    tdestroy(set->root, free);
+    tdestroy(set->root, release);
     set->root = NULL;
 }

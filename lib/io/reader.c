@@ -122,3 +122,20 @@ void lq_reader_close(lq_reader *reader)
     if (reader)
         lq_worker_free(reader->worker, release);
 }
+
+lq_error lq_for_each_record(const lq_command *command, lq_reading reading, lq_visitor *visit,
+                            void *state)
+{
+    lq_reader *reader;
+    LQ_TRY(lq_reader_open_for(reading, command->inputs, command, &reader));
+    lq_record record = {0};
+    lq_error error = NULL;
+    for (bool found = true, enough = false; !error && found && !enough;) {
+        error = lq_reader_next(reader, &record, &found);
+        if (found)
+            error = visit(state, &record, &reader->place, &enough);
+    }
+    lq_reader_close(reader);
+    lq_record_free(&record);
+    return error;
+}

@@ -35,4 +35,9 @@ const lq_place *lq_reader_place(const lq_reader *reader);
 /* Returns promptly even if the input has more to come. NULL is allowed. */
 void lq_reader_close(lq_reader *reader);
 
+/* Calls `visit` on each record of the command's inputs, until it fails or sets `*enough`. */
+typedef lq_error lq_visitor(void *state, lq_record *record, const lq_place *place, bool *enough);
+LQ_CHECKED lq_error lq_for_each_record(const lq_command *command, lq_reading reading,
+                                       lq_visitor *visit, void *state);
+
 #endif

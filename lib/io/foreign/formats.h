@@ -2,6 +2,7 @@
 #ifndef LQ_IO_FOREIGN_FORMATS_H
 #define LQ_IO_FOREIGN_FORMATS_H
 
+#include "io/foreign/export.h"
 #include "io/foreign/import.h"
 
 bool lq_is_nersc(const uint8_t *bytes, size_t size);

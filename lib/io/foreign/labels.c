@@ -51,7 +51,7 @@ static void tell_folders_apart(lq_labeller *labeller, const char *path, char **s
     if (strcmp(lq_name_set_find(&labeller->folders, *stem), folder) != 0) {
         char *key = lq_format("%s/%s", folder, *stem);
         char *qualified = lq_format("%s%s", *typed ? typed : "./", *stem);
-        if (lq_name_set_add(&labeller->folders, key, qualified))
+        if (lq_name_set_add(&labeller->folders, key, qualified) == 1)
             lq_notice("'%s' is taken for another ensemble than '%s', as it lies in another folder; "
                       "--ensemble joins them",
                       qualified, *stem);

@@ -75,7 +75,7 @@ static lq_error read_note(lq_source *source, const lq_note *head, lq_notes *note
         room -= notes->items[i].size;
     char *bytes = lq_new(head->size > room ? 1 : head->size + 1);
     if (head->size > room) {
-        lq_notes_insert(notes, notes->count, "lq-left-out", bytes, 0);
+        lq_notes_insert(notes, notes->count, LQ_LIME_LEFT_OUT, bytes, 0);
         LQ_TRY(pass_over(source, head->size));
         lq_warning("%s: the LIME record '%s' is not kept: metadata is limited to %d MiB a field",
                    lq_source_name(source), head->type, MAX_NOTES_SIZE >> 20);

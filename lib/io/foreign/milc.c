@@ -11,6 +11,7 @@ enum {
     SUMS_AT = 88,
     HEADER_SIZE = 96
 };
+static const char DATE_KEY[] = "foreign.date";
 
 static bool has_magic(const uint8_t *bytes, lq_byte_order order)
 {
@@ -40,7 +41,7 @@ lq_error lq_import_milc(lq_import *import, lq_record *record)
     lq_shape shape = {.precision = LQ_SINGLE, .rows = 3};
     LQ_TRY(lq_make_extents(length, &shape.extents));
     LQ_TRY(lq_import_begin(import, "milc", shape, order, record));
-    lq_header_set(&record->header, "foreign.date", "%.*s", DATE_SIZE, head + DATE_AT);
+    lq_header_set(&record->header, DATE_KEY, "%.*s", DATE_SIZE, head + DATE_AT);
 
     lq_checksum found = {.kind = LQ_MILC_CHECKSUM};
     lq_checksum stated = {.a = (uint32_t)lq_load(head + SUMS_AT, 4, order),
@@ -48,4 +49,20 @@ lq_error lq_import_milc(lq_import *import, lq_record *record)
     LQ_TRY(lq_import_sites(import, record, &found));
     LQ_TRY(lq_import_end(import));
     return lq_import_check_sum(import, stated, found);
+}
+
+lq_error lq_export_milc(const lq_export *field, lq_output *output)
+{
+    uint8_t head[HEADER_SIZE] = {0};
+    const char *date = field->native ? lq_header_get(field->header, DATE_KEY) : NULL;
+    lq_checksum sum = lq_export_checksum(field, (lq_checksum){.kind = LQ_MILC_CHECKSUM});
+    lq_store(head, 4, field->order, MAGIC);
+    for (int mu = 0; mu < LQ_DIRECTIONS; mu++)
+        lq_store(head + EXTENTS_AT + 4 * mu, 4, field->order, field->shape.extents.length[mu]);
+    if (date)
+        memcpy(head + DATE_AT, date, strnlen(date, DATE_SIZE));
+    lq_store(head + SUMS_AT, 4, field->order, sum.a);
+    lq_store(head + SUMS_AT + 4, 4, field->order, sum.b);
+    LQ_TRY(lq_output_write(output, head, sizeof head));
+    return lq_export_sites(field, output, NULL);
 }

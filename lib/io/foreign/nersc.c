@@ -56,15 +56,25 @@ static const char *after_key(const char *line, const char *key)
     return *line == '=' ? line + 1 : NULL;
 }
 
-/* Each line of `lines` ends in a newline. A key that is absent has an empty value. */
+static const char *next_line(const char *line)
+{
+    const char *end = strchrnul(line, '\n');
+    return end + (*end != '\0');
+}
+
+static const char *find_value(const char *lines, const char *key)
+{
+    const char *value = NULL;
+    for (const char *line = lines; *line && !value; line = next_line(line))
+        value = after_key(line, key);
+    return value;
+}
+
+/* A key that is absent has an empty value. */
 static lq_word value_of(const char *lines, const char *key)
 {
-    for (const char *line = lines; *line; line = strchr(line, '\n') + 1) {
-        const char *value = after_key(line, key);
-        if (value)
-            return lq_trimmed(value, strcspn(value, "\n"));
-    }
-    return (lq_word){""};
+    const char *value = find_value(lines, key);
+    return value ? lq_trimmed(value, strcspn(value, "\n")) : (lq_word){""};
 }
 
 static lq_error refuse_value(const char *key, lq_word value, const char *wanted)
@@ -157,4 +167,75 @@ lq_error lq_import_nersc(lq_import *import, lq_record *record)
     lq_stored_traces traces = lq_traces_as_stored(shape, record->payload);
     LQ_TRY(check_trace(import, lines, "PLAQUETTE", "plaquette", traces.plaquette));
     return check_trace(import, lines, "LINK_TRACE", "link trace", traces.link_trace);
+}
+
+/* Appends a line, unless `lines` has one with this key already. */
+static void add_line(char **text, const char *lines, const char *key, const char *value)
+{
+    if (!find_value(lines, key))
+        lq_append(text, "%s = %s\n", key, value);
+}
+
+static void add_label(char **text, const lq_export *field, const char *kept, const char *key,
+                      const char *own_key)
+{
+    char *value = lq_export_label(field, own_key, "0");
+    add_line(text, kept, key, value);
+    free(value);
+}
+
+static char *describe_data(const lq_export *field)
+{
+    const lq_shape shape = field->shape;
+    lq_stored_traces traces = lq_traces_as_stored(shape, field->payload);
+    char *text = lq_format("DATATYPE = %s\n", DATATYPES[shape.rows - 2]);
+    for (int mu = 0; mu < LQ_DIRECTIONS; mu++)
+        lq_append(&text, "DIMENSION_%d = %" PRIu32 "\n", mu + 1, shape.extents.length[mu]);
+    lq_append(&text,
+              "CHECKSUM = %08x\nLINK_TRACE = %s\nPLAQUETTE = %s\nFLOATING_POINT = IEEE%zu%s\n",
+              lq_export_checksum(field, (lq_checksum){.kind = LQ_NERSC_CHECKSUM}).a,
+              lq_real_text(traces.link_trace).text, lq_real_text(traces.plaquette).text,
+              8 * lq_real_size(shape.precision), field->order == LQ_BIG_ENDIAN ? "BIG" : "LITTLE");
+    return text;
+}
+
+/* The lines of the file that the field came from, but for those that `replaced` has. MILC wants
+ * exactly one blank on each side of the equals sign. */
+static void print_kept(FILE *file, const char *kept, const char *replaced)
+{
+    for (const char *line = kept; *line; line = next_line(line)) {
+        size_t length = strcspn(line, "\r\n"), key_length = strcspn(line, "=\r\n");
+        lq_word key = lq_trimmed(line, key_length);
+        if (strncmp(key.text, END + 1, strlen(END + 1)) == 0 || find_value(replaced, key.text))
+            continue;
+        const char *value = after_key(line, key.text);
+        value = value ? value + strspn(value, " \t") : line;
+        fprintf(file, "%s%s%.*s\n", value > line ? key.text : "", value > line ? " = " : "",
+                (int)(line + length - value), value);
+    }
+}
+
+lq_error lq_export_nersc(const lq_export *field, lq_output *output)
+{
+    const char *kept = field->native ? lq_header_get(field->header, KEPT) : NULL;
+    kept = kept ? kept : "";
+    char *text = describe_data(field);
+    add_line(&text, kept, "HDR_VERSION", "1.0");
+    add_line(&text, kept, "STORAGE_FORMAT", "1.0");
+    add_line(&text, kept, "BOUNDARY_1", "PERIODIC");
+    add_line(&text, kept, "BOUNDARY_2", "PERIODIC");
+    add_line(&text, kept, "BOUNDARY_3", "PERIODIC");
+    add_line(&text, kept, "BOUNDARY_4",
+             lq_header_get(field->header, "boundary") ? "OPEN" : "PERIODIC");
+    add_line(&text, kept, "CREATOR", "lq");
+    add_label(&text, field, kept, "ENSEMBLE_ID", "chain");
+    add_label(&text, field, kept, "ENSEMBLE_LABEL", "ensemble");
+    uint64_t number;
+    if (!lq_parse_unsigned(value_of(kept, "SEQUENCE_NUMBER").text, &number))
+        add_label(&text, field, "", "SEQUENCE_NUMBER", "config");
+    fprintf(output->file, "%s\n%s", BEGIN, text);
+    print_kept(output->file, kept, text);
+    fprintf(output->file, "%s\n", END + 1);
+    free(text);
+    return lq_export_sites(field, output, NULL);
 }

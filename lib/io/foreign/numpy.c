@@ -66,3 +66,15 @@ lq_error lq_import_numpy(lq_import *import, lq_record *record)
         LQ_TRY(lq_import_sites(import, record, &(lq_checksum){.kind = LQ_NO_CHECKSUM}));
     return lq_import_end(import);
 }
+
+lq_error lq_export_numpy(const lq_export *field, lq_output *output)
+{
+    const uint32_t *length = field->shape.extents.length;
+    lq_npy array = {.type = 'c',
+                    .item_size = 2 * lq_real_size(field->shape.precision),
+                    .big_endian = field->order == LQ_BIG_ENDIAN,
+                    .axes = field->shape.rows ? GAUGE_AXES : SPINOR_AXES,
+                    .shape = {length[3], length[2], length[1], length[0], 4, 3, 3}};
+    LQ_TRY(lq_npy_write_header(output, &array));
+    return lq_export_sites(field, output, NULL);
+}

@@ -106,3 +106,21 @@ lq_error lq_import_openqcd(lq_import *import, lq_record *record)
                                  lq_traces_as_stored(shape, record->payload).plaquette,
                                  PLAQUETTE_TOLERANCE);
 }
+
+lq_error lq_export_openqcd(const lq_export *field, lq_output *output)
+{
+    const lq_extents extents = field->shape.extents;
+    uint8_t head[HEADER_SIZE];
+    double trace = 3 * lq_traces_as_stored(field->shape, field->payload).plaquette;
+    for (int i = 0; i < LQ_DIRECTIONS; i++)
+        lq_store(head + 4 * i, 4, LQ_LITTLE_ENDIAN, extents.length[DIRECTIONS[i]]);
+    memcpy(head + PLAQUETTE_AT, &trace, sizeof trace);
+    lq_error error = lq_output_write(output, head, sizeof head);
+    uint8_t *line = lq_new(line_size(extents));
+    for (size_t number = 0; number < line_count(extents) && !error; number++) {
+        move_line(extents, number, line, (uint8_t *)field->payload, true);
+        error = lq_output_write(output, line, line_size(extents));
+    }
+    free(line);
+    return error;
+}

@@ -1,0 +1,62 @@
+#include "io/converter.h"
+#include "io/reader.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    int format, precision, order, rows;
+    lq_converter *converter;
+    char *history;
+} job;
+
+static lq_error convert(void *argument, lq_record *record, const lq_place *place, bool *enough)
+{
+    (void)enough;
+    const job *converting = argument;
+    lq_header_add_history(&record->header, converting->history);
+    return lq_place_blame(place, lq_converter_put(converting->converter, record));
+}
+
+static lq_error run(lq_command *command, void *argument)
+{
+    job *converting = argument;
+    if (converting->format < 0)
+        converting->format = (int)lq_format_of_name(command->output);
+    lq_target target = {converting->format, converting->precision, converting->order,
+                        converting->rows < 0 ? LQ_AS_IT_CAME : 2 + converting->rows};
+    LQ_TRY(lq_converter_open(target, command, &converting->converter));
+    converting->history = lq_command_history(command);
+    lq_error error = lq_for_each_record(command, LQ_READ_ALL, convert, converting);
+    free(converting->history);
+    return lq_converter_close(converting->converter, error);
+}
+
+int main(int argc, char **argv)
+{
+    static const char *const rows[] = {"2", "3", NULL};
+    job converting = {.format = -1, .precision = LQ_AS_IT_CAME, .order = LQ_AS_IT_CAME, .rows = -1};
+    lq_command command = {
+        .name = "lq-convert",
+        .summary = "Write fields in another format, changing no number unless told to.",
+        .operands = "[FILE]...",
+        .notes = "In the name after -o, %d (the configuration number), %c (the chain) or %n (the\n"
+                 "record's place) makes a file of each record. An ending .tar, .tar.gz or .zip\n"
+                 "makes an archive of them.",
+        .example = "lq-gen | lq-convert --to ildg -o 'cfg.%d.ildg'",
+        .uses = LQ_USES_CODEC | LQ_USES_FIELDS,
+        .options =
+            (lq_option[]){
+                {"to", 0, "FORMAT",
+                 "lq, nersc, ildg, scidac, milc, openqcd or npy [by -o, else lq]",
+                 .choice = &converting.format, .choices = lq_target_names},
+                {"precision", 0, "NAME", "double or single [as it came]",
+                 .choice = &converting.precision, .choices = lq_precision_names},
+                {"byte-order", 0, "NAME", "big or little, for nersc, milc and npy [the usual one]",
+                 .choice = &converting.order, .choices = lq_byte_order_names},
+                {"rows", 0, "N", "stored per link, 2 or 3, for lq, nersc and ildg [losing none]",
+                 .choice = &converting.rows, .choices = rows},
+                {0},
+            },
+    };
+    return lq_command_main(&command, argc, argv, run, &converting);
+}

@@ -1,0 +1,7 @@
+PACKAGES += libgsl-dev
+
+# Static, so that these run where GSL is not installed. For them alone, so that its plain BLAS
+# never stands in for a tuned one.
+GSL_LIBS := -l:libgsl.a -l:libgslcblas.a
+$(addprefix $(BUILD)/bin/,lq-stat lq-fit lq-plot): LIBS += $(GSL_LIBS)
+$(filter $(BUILD)/tests/unit/stats_%,$(UNIT_TESTS)): LIBS += $(GSL_LIBS)

@@ -1,0 +1,59 @@
+/* The quantities of one ensemble by name: the means of its observables, and what follows. */
+#ifndef LQ_STATS_CATALOG_H
+#define LQ_STATS_CATALOG_H
+
+#include "core/error.h"
+#include "stats/quantity.h"
+
+typedef struct {
+    double x; /* or NaN */
+    const lq_quantity *quantity;
+    const lq_series *series; /* NULL unless it was measured */
+} lq_point;
+
+typedef struct {
+    const char *name;
+    bool numbered;
+    size_t count;
+    lq_point *points; /* in the order of x */
+} lq_curve;
+
+typedef struct {
+    lq_pool *pool;
+    const lq_series *weight; /* of each sample in every mean, or NULL */
+    const lq_quantity *mean_weight;
+    lq_curve *curves;
+    size_t count, measured; /* the first `measured` curves are the observables */
+    size_t room;
+} lq_catalog;
+
+lq_catalog lq_make_catalog(lq_pool *pool, const lq_series *weight);
+
+/* Leaves the quantities to the pool. */
+void lq_clear_catalog(lq_catalog *catalog);
+
+/* The mean under the catalog's weights. It is NaN if no sample has a weight. */
+const lq_quantity *lq_average(const lq_catalog *catalog, const lq_series *series);
+
+/* Adds a point to the derived curve of that name, which it starts if need be. */
+void lq_add_point(lq_catalog *catalog, const char *name, double x, const lq_quantity *quantity);
+
+/* The curve of exactly that name, or NULL. Adding a point may move it. */
+const lq_curve *lq_curve_named(const lq_catalog *catalog, const char *name);
+
+/* The one curve that fits what a user typed: a name, a part of one, or the c of columns c0, c1,
+ * ... The empty text asks for the only curve that has an x. */
+LQ_CHECKED lq_error lq_find_curve(const lq_catalog *catalog, const char *typed, lq_curve *curve);
+
+bool lq_has_x(const lq_curve *curve);
+
+/* The point at x, but for rounding, or NULL. */
+const lq_point *lq_point_at(const lq_curve *curve, double x);
+
+/* The extents that the ensemble's name gives as L=XxYxZxT. False if it gives none. */
+bool lq_extents_of(const lq_ensemble *ensemble, double extents[4]);
+
+/* The time extent, from the ensemble or else from `given`, which may be NaN. 0 means none. */
+LQ_CHECKED lq_error lq_period_of(const lq_ensemble *ensemble, double given, double *period);
+
+#endif

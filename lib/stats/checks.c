@@ -1,0 +1,96 @@
+#include "stats/checks.h"
+
+#include "core/memory.h"
+
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+#include <stdlib.h>
+
+#define FALSE_ALARM 1e-4
+
+enum { LEAST_ROWS_PER_CHAIN = 5, LEAST_ROWS_TO_HALVE = 8 };
+
+/* Of the mean of so many rows in a run, at most. */
+static double variance_of_mean(lq_gamma gamma, size_t rows)
+{
+    return gamma.variance * fmin(1, 2 * gamma.tau_int / (double)rows);
+}
+
+/* Those of a chi-squared variable that is as uncertain as the squared error. Past the cap they
+ * make no difference, and GSL's distributions would need too many terms. */
+static double degrees_of_freedom(const lq_timeline *timeline, lq_gamma gamma)
+{
+    double rows = (double)(timeline->rows - timeline->chain_count);
+    return fmin(fmax(rows / (double)(2 * gamma.window + 1), 2), 1e4);
+}
+
+bool lq_chains_disagree(const lq_timeline *timeline, const double *value, lq_gamma within)
+{
+    if (timeline->chain_count < 2 || timeline->rows < LEAST_ROWS_PER_CHAIN * timeline->chain_count)
+        return false;
+    double mean = lq_mean_of(value, timeline->rows), scatter = 0;
+    for (size_t i = 0; i < timeline->chain_count; i++) {
+        lq_span chain = timeline->chains[i];
+        double offset = lq_mean_of(value + chain.first, chain.count) - mean;
+        scatter += offset == 0 ? 0 : offset * offset / variance_of_mean(within, chain.count);
+    }
+    double others = (double)(timeline->chain_count - 1);
+    return isinf(scatter) || gsl_cdf_fdist_Q(scatter / others, fmin(others, 1e4),
+                                             degrees_of_freedom(timeline, within)) < FALSE_ALARM;
+}
+
+static lq_timeline second_halves(const lq_timeline *whole)
+{
+    lq_timeline halves = {.time = whole->time, .stride = whole->stride, .lags = whole->lags / 2};
+    halves.chains = lq_new(whole->chain_count * sizeof *halves.chains);
+    for (size_t i = 0; i < whole->chain_count; i++) {
+        lq_span chain = whole->chains[i];
+        if (chain.count < LEAST_ROWS_TO_HALVE)
+            continue;
+        lq_span half = {chain.first + chain.count / 2, chain.count - chain.count / 2};
+        halves.chains[halves.chain_count++] = half;
+        halves.rows += half.count;
+    }
+    return halves;
+}
+
+/* The end of the last block, of 1, 1, 2, 4, ... rows, whose mean is unlike the second half's. */
+static size_t last_odd_row(const double *value, size_t rows, lq_gamma late, double freedom,
+                           double chance)
+{
+    size_t half = rows / 2, last = 0;
+    double settled = lq_mean_of(value + half, rows - half), blocks = log2((double)rows);
+    for (size_t first = 0, count = 1; first + count <= half; first += count, count = first) {
+        double offset = fabs(lq_sum_about(value + first, count, settled)) / (double)count;
+        double spread = sqrt(variance_of_mean(late, count) + variance_of_mean(late, rows - half));
+        /* Five standard deviations at least, since single rows are seldom Gaussian. */
+        if (offset > 5 * spread && 2 * blocks * gsl_cdf_tdist_Q(offset / spread, freedom) < chance)
+            last = first + count;
+    }
+    return last;
+}
+
+size_t lq_unthermalised_rows(const lq_timeline *timeline, const double *value)
+{
+    lq_timeline halves = second_halves(timeline);
+    size_t most = 0;
+    if (halves.chain_count > 0) {
+        double *centred = lq_new(timeline->rows * sizeof *centred);
+        lq_centre_chains(&halves, value, centred);
+        lq_gamma late = lq_gamma_method(&halves, centred, (lq_gamma_options){.s_factor = 2});
+        free(centred);
+        for (size_t i = 0; late.variance > 0 && i < timeline->chain_count; i++) {
+            lq_span chain = timeline->chains[i];
+            if (chain.count < LEAST_ROWS_TO_HALVE)
+                continue;
+            size_t last = last_odd_row(value + chain.first, chain.count, late,
+                                       degrees_of_freedom(&halves, late),
+                                       FALSE_ALARM / (double)halves.chain_count);
+            /* The drift goes on for a while below the noise. */
+            last = 2 * last < chain.count / 2 ? 2 * last : chain.count / 2;
+            most = last > most ? last : most;
+        }
+    }
+    free(halves.chains);
+    return most;
+}

@@ -1,0 +1,29 @@
+/* Names of observables, base[key=value,...], and of ensembles, which are such pairs alone.
+ * Returned strings are the caller's. */
+#ifndef LQ_STATS_NAMES_H
+#define LQ_STATS_NAMES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+char *lq_base_of(const char *name);
+bool lq_has_base(const char *name, const char *base);
+
+/* The pairs of a name, without brackets and without that of `key`, which may be NULL. */
+char *lq_pairs_of(const char *name, const char *key);
+
+/* NULL or NaN if the name, which may be NULL, has no such key. */
+char *lq_text_of_key(const char *name, const char *key);
+double lq_number_of_key(const char *name, const char *key);
+
+/* base[first,second]; empty parts leave no trace. */
+char *lq_join_name(const char *base, const char *first, const char *second);
+
+/* The 12 of c12 or c_12, and the length of the c. False if the name ends otherwise. */
+bool lq_split_numbered(const char *name, size_t *stem_length, double *number);
+
+/* How well what a user typed fits a name. Each of its pairs must be among the name's. */
+typedef enum { LQ_NO_MATCH, LQ_PART_OF_BASE, LQ_SAME_BASE, LQ_SAME_NAME } lq_match;
+lq_match lq_match_name(const char *name, const char *typed);
+
+#endif

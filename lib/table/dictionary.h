@@ -1,0 +1,23 @@
+/* Numbers texts from 0, in the order in which they are first seen. */
+#ifndef LQ_TABLE_DICTIONARY_H
+#define LQ_TABLE_DICTIONARY_H
+
+#include <stddef.h>
+
+/* All zero is empty. */
+typedef struct {
+    const char **texts;
+    size_t count;
+    size_t room, last; /* private from here on */
+    void *tree;
+} lq_dictionary;
+
+/* A new text gets the number `count`, which then grows. */
+size_t lq_number_of(lq_dictionary *dictionary, const char *text);
+
+void lq_clear_dictionary(lq_dictionary *dictionary);
+
+/* Returns `array` with room for element `index`, zeroed from the old room on. */
+void *lq_reach(void *array, size_t *room, size_t index, size_t element_size);
+
+#endif

@@ -3,7 +3,8 @@ PACKAGES += libarchive-dev libdeflate-dev zlib1g-dev libzstd-dev liblzma-dev lib
 # Static, so that a tool carries only the formats that it reads, starts fast, and runs on clusters
 # that lack these libraries. libarchive's zip reader needs nettle, and its writers name every
 # format, one of which needs libxml2 unless it is collected as unused.
-LIBS += -Wl,--gc-sections $(patsubst %,-l:lib%.a,archive deflate z zstd lzma bz2 nettle)
+IO_LIBS := -Wl,--gc-sections $(patsubst %,-l:lib%.a,archive deflate z zstd lzma bz2 nettle)
+LIBS += $(IO_LIBS)
 
 # Lets the predictor's comparisons be vectorised. No value changes.
 $(BUILD)/obj/lib/io/stream/predict.o: LQ_CFLAGS += -fno-trapping-math -ftree-vectorize

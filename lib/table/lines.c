@@ -166,10 +166,14 @@ static lq_error read_block(lq_lines *lines)
 
 lq_line lq_lines_peek(lq_lines *lines, size_t ahead)
 {
-    while (lines->first + ahead >= lines->count && !lines->ended && !lines->error)
+    while (lines->first + ahead >= lines->count && !lines->ended && !lines->error) {
+        size_t held = lines->count - lines->first;
         lines->error = read_block(lines);
+        if (lines->error) /* callers go back to the lines that they have seen */
+            lines->count = lines->first + held;
+    }
     size_t place = lines->first + ahead;
-    if (place >= lines->count || lines->error)
+    if (place >= lines->count)
         return (lq_line){0};
     lq_line line = {lines->text + lines->extents[place].start, lines->extents[place].length,
                     lines->dropped + ahead + 1, false,

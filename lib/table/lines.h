@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 typedef struct {
-    char *text; /* NUL-terminated; NULL past the end, or after a failure */
+    char *text; /* NUL-terminated; NULL past the end or a failure */
     size_t length;
     uint64_t number;
     bool marked;       /* it began with a byte-order mark, so a file began here */

@@ -108,6 +108,17 @@ static void saved_tables_read_as_the_clean_one(void **state)
     expect_rows(utf16, sizeof utf16 - 1, "\xce\xb2=1;");
 }
 
+static void damage_met_while_looking_ahead_is_named(void **state)
+{
+    (void)state;
+    static const char cut_utf16[] = "\xfe\xff;\xdet\n\0\n^k\n";
+    char *rows = lq_format("%s", "");
+    lq_error error = read_bytes(cut_utf16, sizeof cut_utf16 - 1, describe_row, &rows);
+    assert_true(error && strstr(error->message, "the UTF-16 text is damaged"));
+    lq_error_free(error);
+    free(rows);
+}
+
 static void headers_and_labels_are_found(void **state)
 {
     (void)state;
@@ -239,6 +250,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(saved_tables_read_as_the_clean_one),
+        cmocka_unit_test(damage_met_while_looking_ahead_is_named),
         cmocka_unit_test(headers_and_labels_are_found),
         cmocka_unit_test(doubtful_tables_are_refused_by_line),
         cmocka_unit_test(rows_survive_the_borders_of_blocks),

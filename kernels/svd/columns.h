@@ -64,25 +64,74 @@ LQ_INLINE void store_column(team t, const scalar *column, int rows, number facto
     }
 }
 
-/* (power x)^H y. Four products are summed apart, which shortens the chain of dependent sums. */
+/* A thread loads a run of its entries before it uses any, so that it waits only once. */
+#ifdef __CUDACC__
+enum { RUN = SVD_COMPLEX && SVD_EXTENDED ? 4 : 8 };
+#else
+enum { RUN = SVD_EXTENDED ? 2 : 4 };
+#endif
+
+/* Over the whole runs of a column, and then over what is left of this thread's entries. Its entry
+ * is at i + t.member. With `chunks` known when compiling, neither needs a branch. */
+#define RUN_LOOP(t, i, chunks) for (; (i) + RUN * (t).members <= (chunks); (i) += RUN * (t).members)
+#define REST_LOOP(t, i, chunks)                                                                    \
+    LQ_ROLLED for (; ((i) < (chunks)) & ((i) + (t).member < (chunks)); (i) += (t).members)
+
+LQ_INLINE void load_run(team t, scalar *run, const scalar *first)
+{
+    LQ_UNROLL
+    for (int k = 0; k < RUN; k++)
+        run[k] = first[k * t.members];
+}
+
+LQ_INLINE void store_run(team t, scalar *first, const scalar *run)
+{
+    LQ_UNROLL
+    for (int k = 0; k < RUN; k++)
+        first[k * t.members] = run[k];
+}
+
+/* (power x)^H y. Each run is summed apart, which shortens the chain of dependent sums. */
 LQ_INLINE scalar dot(team t, const scalar *x, double power, const scalar *y, int chunks)
 {
     scalar sum = scalar_of(constant(0));
-    int i = t.member;
-    for (; i + 3 * t.members < chunks; i += 4 * t.members) {
-        scalar four = multiply(conjugate(shift(x[i], power)), y[i]);
+    int i = 0;
+    x += t.member;
+    y += t.member;
+    RUN_LOOP (t, i, chunks) {
+        scalar a[RUN], b[RUN];
+        load_run(t, a, x + i);
+        load_run(t, b, y + i);
+        scalar run = multiply(conjugate(shift(a[0], power)), b[0]);
         LQ_UNROLL
-        for (int k = 1; k < 4; k++)
-            four = multiply_add(conjugate(shift(x[i + k * t.members], power)), y[i + k * t.members],
-                                four);
-        sum = add(sum, four);
+        for (int k = 1; k < RUN; k++)
+            run = multiply_add(conjugate(shift(a[k], power)), b[k], run);
+        sum = add(sum, run);
     }
-    LQ_ROLLED
-    for (; i < chunks; i += t.members)
+    REST_LOOP (t, i, chunks)
         sum = multiply_add(conjugate(shift(x[i], power)), y[i], sum);
     EACH_PART (k)
         sum.part[k] = group_sum(t, sum.part[k]);
     return sum;
+}
+
+/* y += factor x */
+LQ_INLINE void add_multiple(team t, scalar *y, scalar factor, const scalar *x, int chunks)
+{
+    int i = 0;
+    x += t.member;
+    y += t.member;
+    RUN_LOOP (t, i, chunks) {
+        scalar a[RUN], b[RUN];
+        load_run(t, a, x + i);
+        load_run(t, b, y + i);
+        LQ_UNROLL
+        for (int k = 0; k < RUN; k++)
+            b[k] = multiply_add(factor, a[k], b[k]);
+        store_run(t, y + i, b);
+    }
+    REST_LOOP (t, i, chunks)
+        y[i] = multiply_add(factor, x[i], y[i]);
 }
 
 LQ_INLINE peak largest_entry(team t, const scalar *column, int rows)

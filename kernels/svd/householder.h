@@ -54,8 +54,7 @@ LQ_INLINE scalar reflect(team t, reflector h, scalar *y, int chunks)
     scalar factor =
         scale(multiply_add(conjugate(h.extra), head, overlap), negative(h.inverse_beta));
     wait_for_group(t);
-    MEMBER_LOOP (t, i, chunks)
-        y[i] = multiply_add(factor, h.x[i], y[i]);
+    add_multiple(t, y, factor, h.x, chunks);
     return multiply_add(factor, add(shift(get_entry(h.x, h.row), UNIT), h.extra), head);
 }
 

@@ -1,4 +1,4 @@
-/* The unblocked SVD of one matrix by one team (Drmač and Veselić): A = Q R with pivoting, then
+/* The plain SVD of one matrix by one team (Drmač and Veselić): A = Q R with pivoting, then
  * rotations W until the columns of R^H W = V S are orthogonal, and U = Q W. */
 #ifndef LQ_KERNELS_SVD_JACOBI_H
 #define LQ_KERNELS_SVD_JACOBI_H
@@ -73,8 +73,19 @@ LQ_INLINE void measure_norm(team t, workspace w, int j, int exponent)
 
 LQ_INLINE void rotate_columns(team t, columns c, pair at, number cosine, scalar to_p, scalar to_q)
 {
-    scalar *__restrict__ p = column_of(c, at.p), *__restrict__ q = column_of(c, at.q);
-    MEMBER_LOOP (t, i, c.chunks)
+    scalar *p = column_of(c, at.p) + t.member, *q = column_of(c, at.q) + t.member;
+    int i = 0;
+    RUN_LOOP (t, i, c.chunks) {
+        scalar x[RUN], y[RUN];
+        load_run(t, x, p + i);
+        load_run(t, y, q + i);
+        LQ_UNROLL
+        for (int k = 0; k < RUN; k++)
+            rotate(x + k, y + k, cosine, to_p, to_q);
+        store_run(t, p + i, x);
+        store_run(t, q + i, y);
+    }
+    REST_LOOP (t, i, c.chunks)
         rotate(p + i, q + i, cosine, to_p, to_q);
 }
 

@@ -23,10 +23,80 @@ typedef struct {
     int *unconverged; /* set to 1 if any matrix is */
 } lq_svd_job;
 
-/* Unblocked Jacobi for one kind of entry on one device. */
+/* Plain Jacobi for one kind of entry on one device. */
 typedef struct {
     size_t (*workspace_size)(const lq_svd_job *job);
     lq_error (*run)(const lq_svd_job *job, void *workspace);
 } lq_jacobi_kernel;
+
+/* to(i, j) = factor^2 column_factors[j] from(from_rows[i], from_columns[j]), plus `diagonal` where
+ * i = j. The two may be the same entries. What is NULL or 0 has no effect, and no `from` is zero.
+ */
+typedef struct {
+    lq_svd_view to, from;
+    int rows, columns;
+    const int *from_rows, *from_columns;
+    const double *column_factors;
+    double factor, diagonal;
+    bool conjugated;
+    bool upper; /* zeros go below the diagonal */
+} lq_gather_job;
+
+typedef struct {
+    double largest, diagonal; /* sizes of entries, within a factor of 1.42 */
+    double squared_norm;
+} lq_profile;
+
+/* The profile of each column of factor^2 a. */
+typedef struct {
+    lq_svd_view a;
+    int rows, columns;
+    double factor;
+    lq_profile *profiles;
+} lq_profile_job;
+
+/* How a column stands to those before it. */
+typedef struct {
+    double cosine;         /* the largest */
+    double squared_angles; /* the sum over the small rotations */
+    int first_partner;     /* the first that needs a large rotation; the column itself if none */
+} lq_coupling;
+
+/* From the Gram matrix of columns in falling order: the identity plus all small angles. */
+typedef struct {
+    lq_svd_view gram, angles;
+    int columns;
+    const lq_profile *profiles;
+    double tolerance, largest_angle;
+    lq_coupling *couplings;
+} lq_angle_job;
+
+typedef struct {
+    int first, count;
+} lq_cluster;
+
+enum { LQ_MAX_CLUSTER = 16 };
+
+/* Plain rotations within clusters of columns. Rows from `rows` to `step` only follow along. */
+typedef struct {
+    double *entries;
+    int rows, step, count;
+    const lq_cluster *clusters;
+} lq_cluster_job;
+
+/* What the blocked method needs beside the BLAS. */
+typedef struct {
+    lq_error (*gather)(const lq_gather_job *job);
+    lq_error (*profile)(const lq_profile_job *job);
+    lq_error (*find_angles)(const lq_angle_job *job);
+    lq_error (*rotate_clusters)(const lq_cluster_job *job);
+} lq_svd_passes;
+
+#define LQ_DECLARE_SVD_KERNELS(device)                                                             \
+    extern const lq_jacobi_kernel lq_jacobi_##device##_real, lq_jacobi_##device##_complex,         \
+        lq_jacobi_##device##_real_extended, lq_jacobi_##device##_complex_extended;                 \
+    extern const lq_svd_passes lq_passes_##device##_real, lq_passes_##device##_complex
+LQ_DECLARE_SVD_KERNELS(cpu);
+LQ_DECLARE_SVD_KERNELS(gpu);
 
 #endif

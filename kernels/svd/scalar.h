@@ -1,4 +1,4 @@
-/* The arithmetic of matrix entries. The including file sets SVD_EXTENDED and SVD_COMPLEX to 0 or 1:
+/* The arithmetic of matrix entries. The build sets SVD_EXTENDED and SVD_COMPLEX to 0 or 1:
  * a `number` is then a double or a double-double, and a `scalar` is a number or a complex pair. */
 #ifndef LQ_KERNELS_SVD_SCALAR_H
 #define LQ_KERNELS_SVD_SCALAR_H
@@ -43,9 +43,14 @@ typedef real number;
 #define shifted times
 #endif
 
+/* What a source file exports, as in lq_jacobi_gpu_real_extended. */
+#define JOINED(name, variant) name##_##variant
+#define EXPANDED(name, variant) JOINED(name, variant)
+#define IN_THIS_VARIANT(name) EXPANDED(name, SVD_VARIANT)
+
 enum { PARTS = 1 + SVD_COMPLEX };
 
-typedef struct __attribute__((aligned(8 * PARTS))) {
+typedef struct __attribute__((aligned(SVD_COMPLEX || SVD_EXTENDED ? 16 : 8))) {
     number part[PARTS];
 } scalar;
 

@@ -7,7 +7,11 @@
 #include "kernels/svd/scalar.h"
 
 #ifdef __CUDACC__
+#include "device/cuda.h"
+
 #include <cooperative_groups.h>
+#else
+#include <omp.h>
 #endif
 
 typedef struct {
@@ -48,6 +52,11 @@ LQ_INLINE void wait_for_team(team t)
 #define publish(place, value) atomicExch(place, value)
 #define GROUP_SPAN(t) (t).members
 #else
+LQ_INLINE team cpu_team(int thread, int threads, int tile)
+{
+    return (team){.members = 1, .group = thread, .groups = threads, .tile = tile};
+}
+
 LQ_INLINE void wait_for_team(team t)
 {
     if (t.groups > 1) {

@@ -13,7 +13,7 @@ LQ_NVCCFLAGS = -O2 -Werror all-warnings -Xcompiler -Wall,-fno-exceptions,-fno-th
     -gencode arch=compute_$(lastword $(CUDA_ARCH)),code=compute_$(lastword $(CUDA_ARCH))
 COMPILE_CUDA = $(NVCC) $(LQ_CPPFLAGS) $(LQ_NVCCFLAGS) $(NVCCFLAGS) -MMD -MP -x cu -c $< -o $@
 LIB_OBJECTS += $(call objects,$(wildcard lib/device/*.cu kernels/*/*.cu))
-LIBS += -L$(CUDA_LIBRARIES) -lcudart_static -ldl -lrt
+LIBS += -L$(CUDA_LIBRARIES) -Wl,-rpath,$(abspath $(CUDA_LIBRARIES)) -lcudart_static -ldl -lrt
 
 $(BUILD)/obj/%.o: %.cu $(BUILD)/settings
 	@mkdir -p $(@D)

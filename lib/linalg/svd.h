@@ -4,18 +4,22 @@
 #define LQ_LINALG_SVD_H
 
 #include "device/device.h"
-#include "linalg/matrix.h"
+#include "field/matrix.h"
 #include "linalg/singular_value.h"
 
 #include <math.h>
 
 enum { LQ_SVD_MAX_SWEEPS = 60 };
 
+/* The blocked method works on the BLAS, in double precision. The choice follows from the shape. */
+typedef enum { LQ_SVD_AUTO, LQ_SVD_PLAIN, LQ_SVD_BLOCKED } lq_svd_method;
+
 /* All zero asks for the values alone, in double precision, on the CPU. */
 typedef struct {
     bool left, right; /* U and V */
     bool double_double;
     lq_device device;
+    lq_svd_method method;
     int max_sweeps; /* 0 for LQ_SVD_MAX_SWEEPS */
 } lq_svd_options;
 
@@ -30,6 +34,9 @@ typedef struct {
  * memory, or with LQ_UNCONVERGED. */
 LQ_CHECKED lq_error lq_svd(const lq_matrix *a, lq_svd_options options, lq_svd_result *result);
 void lq_svd_free(lq_svd_result *result);
+
+/* Whether matrices of this shape are worth the time that CUDA and its libraries take to start. */
+bool lq_svd_suits_gpu(const lq_matrix *a, lq_svd_options options);
 
 /* The nearest double. */
 static inline double lq_sigma(lq_singular_value value)

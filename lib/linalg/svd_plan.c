@@ -1,6 +1,6 @@
 #include "linalg/svd_plan.h"
 
-#include "linalg/jacobi.h"
+#include "core/log.h"
 
 static lq_svd_view view_of(const lq_matrix *matrix, bool transposed)
 {
@@ -51,9 +51,24 @@ static lq_svd_job job_for(const lq_svd_plan *plan)
     };
 }
 
-static const lq_jacobi_kernel *kernel_of(const lq_svd_plan *plan)
+static double work_of_one(const lq_matrix *a)
 {
-    return lq_jacobi_for(plan->options.device, plan->a.is_complex, plan->options.double_double);
+    return (double)a->rows * (double)a->columns * fmin((double)a->rows, (double)a->columns);
+}
+
+/* The plain method serves many matrices at once, and the blocked one has a fixed cost for each. */
+static bool suits_blocks(const lq_matrix *a, lq_svd_options options)
+{
+    if (options.double_double || options.method != LQ_SVD_AUTO)
+        return !options.double_double && options.method == LQ_SVD_BLOCKED;
+    return work_of_one(a) >= 4e6 * fmin((double)a->count, options.device == LQ_GPU ? 64 : 4);
+}
+
+bool lq_svd_suits_gpu(const lq_matrix *a, lq_svd_options options)
+{
+    options.device = LQ_GPU;
+    double work = work_of_one(a) * (double)a->count * (a->is_complex ? 4 : 1);
+    return work >= (suits_blocks(a, options) ? 4e9 : options.double_double ? 1e8 : 1e9);
 }
 
 lq_error lq_svd_plan_open(const lq_matrix *shape, lq_svd_options options, lq_svd_plan *plan)
@@ -68,18 +83,51 @@ lq_error lq_svd_plan_open(const lq_matrix *shape, lq_svd_options options, lq_svd
     plan->job = job_for(plan);
     LQ_TRY(
         lq_device_allocate(options.device, sizeof(int), "a flag", (void **)&plan->job.unconverged));
-    return lq_device_allocate(options.device, kernel_of(plan)->workspace_size(&plan->job),
-                              "the SVD's workspace", &plan->workspace);
+    plan->kernels = lq_svd_kernels_for(options.device, shape->is_complex, options.double_double);
+    if (suits_blocks(shape, options))
+        return lq_blocked_open(plan->kernels, &plan->job, &plan->blocked);
+    return NULL;
+}
+
+static lq_svd_job single_job(const lq_svd_plan *plan, size_t index)
+{
+    lq_svd_job job = plan->job;
+    job.count = 1;
+    job.values += index * job.columns;
+    lq_svd_view *views[] = {&job.a, &job.left, &job.right};
+    for (int i = 0; i < 3; i++)
+        if (views[i]->high)
+            views[i]->high += index * views[i]->matrix_step * (plan->a.is_complex ? 2 : 1);
+    return job;
+}
+
+/* What the blocked method cannot do goes to the plain one, unless it was asked for by name. */
+static lq_error run_blocked(lq_svd_plan *plan, bool *converged)
+{
+    for (size_t index = 0; index < plan->job.count && *converged; index++) {
+        lq_svd_job job = single_job(plan, index);
+        lq_blocked_outcome outcome;
+        LQ_TRY(lq_blocked_run(plan->blocked, job, &outcome));
+        if (outcome == LQ_BLOCKED_UNCONVERGED && plan->options.method == LQ_SVD_BLOCKED) {
+            *converged = false;
+        } else if (outcome != LQ_BLOCKED_DONE) {
+            lq_detail("going over to the plain method");
+            LQ_TRY(lq_run_plain_jacobi(plan->kernels, &job));
+        }
+    }
+    return NULL;
 }
 
 lq_error lq_svd_plan_run(lq_svd_plan *plan)
 {
     lq_device device = plan->options.device;
+    bool converged = true;
     int unconverged;
     LQ_TRY(lq_device_zero(device, plan->job.unconverged, sizeof(int)));
-    LQ_TRY(kernel_of(plan)->run(&plan->job, plan->workspace));
+    LQ_TRY(plan->blocked ? run_blocked(plan, &converged)
+                         : lq_run_plain_jacobi(plan->kernels, &plan->job));
     LQ_TRY(lq_device_copy(device, &unconverged, plan->job.unconverged, sizeof(int)));
-    if (unconverged)
+    if (unconverged || !converged)
         return lq_fail(LQ_UNCONVERGED, "the columns are not orthogonal after %d sweeps",
                        plan->job.max_sweeps);
     return NULL;
@@ -95,9 +143,9 @@ void lq_svd_plan_close(lq_svd_plan *plan)
                      result->left.low,
                      result->right.entries,
                      result->right.low,
-                     plan->job.unconverged,
-                     plan->workspace};
+                     plan->job.unconverged};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++)
         lq_device_free(device, owned[i]);
+    lq_blocked_close(plan->blocked);
     *plan = (lq_svd_plan){0};
 }

@@ -2,7 +2,7 @@
 #ifndef LQ_LINALG_SVD_PLAN_H
 #define LQ_LINALG_SVD_PLAN_H
 
-#include "kernels/svd/job.h"
+#include "linalg/blocked/blocked.h"
 #include "linalg/svd.h"
 
 typedef struct {
@@ -12,7 +12,8 @@ typedef struct {
 
     lq_svd_options options; /* private from here on */
     lq_svd_job job;
-    void *workspace;
+    lq_svd_kernels kernels;
+    lq_blocked *blocked; /* NULL for the plain method */
 } lq_svd_plan;
 
 /* Takes the device's memory for matrices of that shape, which has no zero in it. On the CPU the

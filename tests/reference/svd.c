@@ -65,16 +65,29 @@ static double uniform(uint64_t *state)
     return (double)(*state >> 40 | 1) * 0x1p-23 - 1;
 }
 
-static quad *shuffled_scales(size_t count, double decades, uint64_t *state)
+static quad *shuffled_scales(size_t count, double decades, bool exact, uint64_t *state)
 {
     quad *scales = lq_new(count * sizeof *scales);
     for (size_t i = 0; i < count; i++) {
         size_t other = (size_t)((uniform(state) + 1) / 2 * (double)(i + 1));
         double place = count > 1 ? 0.5 - (double)i / (double)(count - 1) : 0;
         scales[i] = scales[other];
-        scales[other] = ldexp(1, (int)lround(place * decades * log2(10)));
+        scales[other] = exact ? exp2(round(place * decades * log2(10))) : pow(10, place * decades);
     }
     return scales;
+}
+
+lq_matrix gaussian_matrix(size_t count, size_t rows, size_t columns, double decades)
+{
+    lq_matrix a = {count, rows, columns, false, lq_new(count * rows * columns * 8), NULL};
+    uint64_t state = 1;
+    quad *scales = shuffled_scales(columns, decades, false, &state);
+    for (size_t k = 0; k < count * rows * columns; k++) {
+        double radius = sqrt(-2 * log(fabs(uniform(&state))));
+        a.entries[k] = radius * cos(M_PI * uniform(&state)) * (double)scales[k % columns];
+    }
+    free(scales);
+    return a;
 }
 
 static pair pattern_entry(svd_pattern pattern, size_t i, size_t j, size_t rows, uint64_t *state)
@@ -158,8 +171,8 @@ static factor make_factor(svd_case c, size_t rows, size_t columns, bool is_compl
     f.entries = lq_new(rows * columns * sizeof *f.entries);
     f.values = lq_new(f.count * sizeof *f.values);
     double share = c.inner_rows ? 0.5 : 1;
-    quad *row_scales = shuffled_scales(rows, c.row_decades * share, state);
-    quad *column_scales = shuffled_scales(columns, c.column_decades * share, state);
+    quad *row_scales = shuffled_scales(rows, c.row_decades * share, true, state);
+    quad *column_scales = shuffled_scales(columns, c.column_decades * share, true, state);
     for (size_t i = 0; i < rows; i++)
         for (size_t j = 0; j < columns; j++) {
             pair entry = pattern_entry(c.pattern, i, j, rows, state);

@@ -30,6 +30,9 @@ typedef struct {
  * largest relative condition number of a nonzero value, for errors that scale as the entries do. */
 double make_svd_case(svd_case c, bool is_complex, lq_matrix *a, quad **values);
 
+/* Real Gaussian entries, in columns whose shuffled scales span that many decades. */
+lq_matrix gaussian_matrix(size_t count, size_t rows, size_t columns, double decades);
+
 typedef struct {
     double values;        /* the largest relative error; of a zero, relative to the largest value */
     double residual;      /* of A - U S V^H relative to A, on a random vector */

@@ -10,6 +10,8 @@
 static const lq_svd_options with_vectors = {.left = true, .right = true};
 static const lq_svd_options extended = {.left = true, .right = true, .double_double = true};
 
+static const lq_svd_options blocked = {.left = true, .right = true, .method = LQ_SVD_BLOCKED};
+
 static void assert_cases_pass(const svd_case *cases, lq_svd_options options)
 {
     int failures = 0;
@@ -34,6 +36,14 @@ static void large_matrices_are_decomposed_accurately(void **state)
     assert_true(svd_case_passes(large_svd_cases[2], true, extended, getenv("V")));
 }
 
+static void the_blocked_method_is_as_accurate(void **state)
+{
+    (void)state;
+    assert_cases_pass(small_svd_cases, blocked);
+    assert_cases_pass(large_svd_cases, blocked);
+    assert_cases_pass(batched_svd_cases, blocked);
+}
+
 static void batches_are_decomposed_accurately(void **state)
 {
     (void)state;
@@ -47,8 +57,8 @@ static void either_set_of_vectors_may_be_left_out(void **state)
     for (int wanted = 0; wanted < 3; wanted++) {
         lq_svd_options options = {.left = wanted == 1, .right = wanted == 2};
         assert_cases_pass(small_svd_cases, options);
-        for (int i = 1; i < 4; i++)
-            assert_true(svd_case_passes(large_svd_cases[i], false, options, false));
+        options.method = LQ_SVD_BLOCKED;
+        assert_cases_pass(small_svd_cases, options);
     }
 }
 
@@ -82,7 +92,7 @@ static void an_entry_that_is_not_finite_is_named(void **state)
     double entries[24] = {[19] = INFINITY};
     lq_matrix a = {.count = 2, .rows = 2, .columns = 3, .is_complex = true, .entries = entries};
     assert_fails(&a, with_vectors, LQ_FAILURE,
-                 "matrix 2: the entry in row 2, column 1 is infinite");
+                 "matrix 2 of the batch: the entry in row 2, column 1 is infinite");
 }
 
 int main(void)
@@ -90,6 +100,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_matrices_are_decomposed_accurately),
         cmocka_unit_test(large_matrices_are_decomposed_accurately),
+        cmocka_unit_test(the_blocked_method_is_as_accurate),
         cmocka_unit_test(batches_are_decomposed_accurately),
         cmocka_unit_test(either_set_of_vectors_may_be_left_out),
         cmocka_unit_test(too_few_sweeps_give_an_error_and_no_values),

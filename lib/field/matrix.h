@@ -1,6 +1,6 @@
 /* Dense matrices of doubles in host memory. */
-#ifndef LQ_LINALG_MATRIX_H
-#define LQ_LINALG_MATRIX_H
+#ifndef LQ_FIELD_MATRIX_H
+#define LQ_FIELD_MATRIX_H
 
 #include "core/error.h"
 
@@ -27,6 +27,9 @@ static inline size_t lq_matrix_doubles(const lq_matrix *matrix)
 /* Gives `entries` memory for the shape, not zeroed, unless it is past the limit or the memory. */
 LQ_CHECKED lq_error lq_matrix_allocate(lq_matrix *matrix);
 void lq_matrix_free(lq_matrix *matrix);
+
+/* The error for a NaN or an infinity in that row and column, counted from 0. */
+LQ_CHECKED LQ_NEVER_NULL lq_error lq_refuse_entry(size_t row, size_t column, double number);
 
 /* Fails at the first NaN or infinity, naming its row and column, counted from 1. */
 LQ_CHECKED lq_error lq_matrix_check_finite(const lq_matrix *matrix);

@@ -1,4 +1,4 @@
-#include "linalg/matrix.h"
+#include "field/matrix.h"
 
 #include "core/memory.h"
 #include "core/text.h"
@@ -15,8 +15,9 @@ lq_error lq_matrix_allocate(lq_matrix *matrix)
     double size = (double)matrix->count * (double)matrix->rows * (double)matrix->columns *
                   (matrix->is_complex ? 16 : 8);
     lq_error error = size > 1e9 ? lq_check_memory(size, lq_memory_available(), purpose) : NULL;
-    if (!error && (matrix->rows > LQ_MAX_MATRIX_SIDE || matrix->columns > LQ_MAX_MATRIX_SIDE))
-        error = lq_fail(LQ_FAILURE, "%s is past the limit of %d rows or columns", purpose,
+    if (!error && (matrix->rows > LQ_MAX_MATRIX_SIDE || matrix->columns > LQ_MAX_MATRIX_SIDE ||
+                   matrix->count > LQ_MAX_MATRIX_SIDE))
+        error = lq_fail(LQ_FAILURE, "%s is past the limit of %d rows, columns or matrices", purpose,
                         LQ_MAX_MATRIX_SIDE);
     void *memory = NULL;
     if (!error)
@@ -33,6 +34,12 @@ void lq_matrix_free(lq_matrix *matrix)
     matrix->entries = matrix->low = NULL;
 }
 
+lq_error lq_refuse_entry(size_t row, size_t column, double number)
+{
+    return lq_fail(LQ_FAILURE, "the entry in row %zu, column %zu is %s", row + 1, column + 1,
+                   isnan(number) ? "NaN" : "infinite");
+}
+
 lq_error lq_matrix_check_finite(const lq_matrix *matrix)
 {
     size_t size = lq_matrix_doubles(matrix), first = 0;
@@ -42,7 +49,7 @@ lq_error lq_matrix_check_finite(const lq_matrix *matrix)
         return NULL;
     size_t entry = matrix->is_complex ? first / 2 : first, row = entry / matrix->columns;
     lq_error error =
-        lq_fail(LQ_FAILURE, "the entry in row %zu, column %zu is %s", row % matrix->rows + 1,
-                entry % matrix->columns + 1, isnan(matrix->entries[first]) ? "NaN" : "infinite");
-    return matrix->count > 1 ? lq_error_at(error, "matrix %zu", row / matrix->rows + 1) : error;
+        lq_refuse_entry(row % matrix->rows, entry % matrix->columns, matrix->entries[first]);
+    return matrix->count > 1 ? lq_error_at(error, "matrix %zu of the batch", row / matrix->rows + 1)
+                             : error;
 }

@@ -1,8 +1,6 @@
-/* The CPU side of kernels/svd/jacobi.h, included once for each kind of entry. A batch gives each
- * thread its own matrices; one large matrix is shared. The results do not depend on which. */
+/* The CPU side of jacobi.h. A batch gives each thread its own matrices; one large matrix is shared.
+ * The results do not depend on which. */
 #include "kernels/svd/jacobi.h"
-
-#include <omp.h>
 
 enum { SHARED_FROM = 1 << 14, TILED_FROM = 64, TILE = 8 };
 
@@ -19,12 +17,10 @@ static size_t workspace_size(const lq_svd_job *job)
 
 static void run_thread(const lq_svd_job *job, char *memory, bool shared, int thread, int threads)
 {
-    team t = {.members = 1, .groups = 1, .tile = job->columns < TILED_FROM ? 1 : TILE};
+    int tile = job->columns < TILED_FROM ? 1 : TILE;
+    team t = shared ? cpu_team(thread, threads, tile) : cpu_team(0, 1, tile);
     size_t first = 0, end = job->count;
-    if (shared) {
-        t.group = thread;
-        t.groups = threads;
-    } else {
+    if (!shared) {
         first = job->count * thread / threads;
         end = job->count * (thread + 1) / threads;
         memory += thread * lay_out(job, NULL).size;
@@ -45,5 +41,3 @@ static lq_error run(const lq_svd_job *job, void *memory)
     run_thread(job, memory, shared, omp_get_thread_num(), omp_get_num_threads());
     return NULL;
 }
-
-const lq_jacobi_kernel SVD_KERNEL = {workspace_size, run};

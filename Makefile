@@ -58,6 +58,8 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/settings
 	$(call say,CC) $(COMPILE)
 
 $(BUILD)/liblq.a: $(LIB_OBJECTS)
+$(BUILD)/libreference.a: $(REFERENCE)
+$(BUILD)/liblq.a $(BUILD)/libreference.a:
 	$(call say,AR) rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(BUILD)/liblq.a
@@ -65,7 +67,7 @@ $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(BUILD)/liblq.a
 	$(call say,LD) $(LINK)
 
 $(UNIT_TESTS): LIBS += -lcmocka
-$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(REFERENCE) $(BUILD)/liblq.a
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/libreference.a $(BUILD)/liblq.a
 	@mkdir -p $(@D)
 	$(call say,LD) $(LINK)
 

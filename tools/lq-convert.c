@@ -39,9 +39,9 @@ int main(int argc, char **argv)
         .name = "lq-convert",
         .summary = "Write fields in another format, changing no number unless told to.",
         .operands = "[FILE]...",
-        .notes = "In the name after -o, %d (the configuration number), %c (the chain) or %n (the\n"
-                 "record's place) makes a file of each record. An ending .tar, .tar.gz or .zip\n"
-                 "makes an archive of them.",
+        .notes =
+            "In the name after -o, %d (the configuration number), %{chain} or %{record} makes a\n"
+            "file of each record. An ending .tar, .tar.gz or .zip makes an archive of them.",
         .example = "lq-gen | lq-convert --to ildg -o 'cfg.%d.ildg'",
         .uses = LQ_USES_CODEC | LQ_USES_FIELDS,
         .options =

@@ -132,8 +132,7 @@ static lq_error write_file(lq_converter *converter, const char *path)
         return lq_fail(LQ_USAGE, "%s is both an input and an output", path);
     if (lq_name_set_add(&converter->names, path, "") > 1)
         return lq_fail(LQ_USAGE,
-                       "an earlier record went to %s; put %%c (the chain) or %%n (the record's "
-                       "place) in the name too",
+                       "an earlier record went to %s; put %%{chain} or %%{record} in the name too",
                        path);
     lq_sink *sink;
     LQ_TRY(lq_sink_open(path, &sink));

@@ -73,26 +73,30 @@ void lq_header_set(lq_header *header, const char *key, const char *format, ...)
     header->entries[header->entry_count++] = (struct lq_header_entry){lq_format("%s", key), value};
 }
 
-static void remove_entry(lq_header *header, struct lq_header_entry *entry)
+/* Removes the keys that agree with `text` in their first `length` bytes. */
+static void remove_matching(lq_header *header, const char *text, size_t length)
 {
-    free(entry->key);
-    free(entry->value);
-    size_t following = --header->entry_count - (size_t)(entry - header->entries);
-    memmove(entry, entry + 1, following * sizeof *entry);
+    size_t kept = 0;
+    for (size_t i = 0; i < header->entry_count; i++) {
+        struct lq_header_entry entry = header->entries[i];
+        if (strncmp(entry.key, text, length) != 0) {
+            header->entries[kept++] = entry;
+        } else {
+            free(entry.key);
+            free(entry.value);
+        }
+    }
+    header->entry_count = kept;
 }
 
 void lq_header_remove(lq_header *header, const char *key)
 {
-    struct lq_header_entry *entry = find(header, key);
-    if (entry)
-        remove_entry(header, entry);
+    remove_matching(header, key, strlen(key) + 1);
 }
 
 void lq_header_remove_prefixed(lq_header *header, const char *prefix)
 {
-    for (size_t i = header->entry_count; i-- > 0;)
-        if (strncmp(header->entries[i].key, prefix, strlen(prefix)) == 0)
-            remove_entry(header, &header->entries[i]);
+    remove_matching(header, prefix, strlen(prefix));
 }
 
 void lq_header_add_history(lq_header *header, const char *line)

@@ -9,27 +9,30 @@
 
 enum { MAX_LABEL = 100, MAX_WIDTH_DIGITS = 2 };
 
-/* The letter of the conversion that starts here, or NULL. */
-static const char *conversion_at(const char *text)
+typedef struct {
+    enum { CONFIG, RECORD, CHAIN, TEXT } kind;
+    int width;
+    size_t length; /* in the pattern */
+} piece;
+
+static piece piece_at(const char *pattern)
 {
-    if (*text != '%')
-        return NULL;
-    size_t digits = strspn(text + 1, "0123456789");
-    const char *letter = text + 1 + digits;
-    bool known =
-        *letter == 'd' || *letter == 'n' || (digits == 0 && (*letter == 'c' || *letter == '%'));
-    return known && digits <= MAX_WIDTH_DIGITS ? letter : NULL;
+    static const char *const names[] = {[CONFIG] = "d", [RECORD] = "{record}", [CHAIN] = "{chain}"};
+    if (*pattern != '%')
+        return (piece){TEXT, 0, 1};
+    size_t digits = strspn(pattern + 1, "0123456789");
+    for (int kind = CONFIG; kind < TEXT && digits <= MAX_WIDTH_DIGITS; kind++)
+        if (strncmp(pattern + 1 + digits, names[kind], strlen(names[kind])) == 0)
+            return (piece){kind, (int)strtol(pattern + 1, NULL, 10),
+                           1 + digits + strlen(names[kind])};
+    return (piece){TEXT, 0, pattern[1] == '%' ? 2 : 1};
 }
 
 bool lq_is_name_pattern(const char *name)
 {
-    for (; *name; name++) {
-        const char *letter = conversion_at(name);
-        if (letter && *letter != '%')
-            return true;
-        name = letter ? letter : name;
-    }
-    return false;
+    while (*name && piece_at(name).kind == TEXT)
+        name += piece_at(name).length;
+    return *name != '\0';
 }
 
 /* Whatever a header says, the name stays within its folder, and is neither hidden nor an option. */
@@ -54,16 +57,15 @@ static void append_label(char **name, const lq_header *header, const char *key, 
 char *lq_fill_name(const char *pattern, const lq_header *header, uint64_t place)
 {
     char *name = lq_format("%s", "");
-    for (; *pattern; pattern++) {
-        const char *letter = conversion_at(pattern);
-        int width = letter ? (int)strtol(pattern + 1, NULL, 10) : 0;
-        if (!letter || *letter == '%')
+    while (*pattern) {
+        piece next = piece_at(pattern);
+        if (next.kind == TEXT)
             lq_append(&name, "%c", *pattern);
-        else if (*letter == 'n')
-            lq_append(&name, "%0*" PRIu64, width, place);
+        else if (next.kind == RECORD)
+            lq_append(&name, "%0*" PRIu64, next.width, place);
         else
-            append_label(&name, header, *letter == 'd' ? "config" : "chain", width);
-        pattern = letter ? letter : pattern;
+            append_label(&name, header, next.kind == CONFIG ? "config" : "chain", next.width);
+        pattern += next.length;
     }
     return name;
 }

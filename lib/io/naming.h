@@ -4,8 +4,8 @@
 
 #include "io/record.h"
 
-/* Whether a name holds %d (the configuration number), %n (the record's place, from 1) or %c (the
- * chain). The first two take a width, as in %04d. */
+/* Whether a name holds %d (the configuration number), %{record} (the record's place, from 1) or
+ * %{chain}. Each takes a width, as in %04d. */
 bool lq_is_name_pattern(const char *name);
 
 /* The pattern filled in, for the caller to free. %% becomes %, and any other % stays. */

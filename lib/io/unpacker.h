@@ -16,12 +16,12 @@ typedef struct {
 } lq_unpacker;
 
 lq_unpacker *lq_unpacker_new(lq_source *source, const char *what);
-void lq_unpacker_free(void *unpacker);
+void lq_unpacker_free(void *state);
 
 /* Moves to the next entry, or sets `*entry` to NULL after the last. */
 LQ_CHECKED lq_error lq_unpacker_next(lq_unpacker *unpacker, struct archive_entry **entry);
 
 /* The `pull` of a layer: the bytes of the present entry. */
-LQ_CHECKED lq_error lq_unpacker_pull(void *unpacker, void *bytes, size_t size, size_t *got);
+LQ_CHECKED lq_error lq_unpacker_pull(void *state, void *bytes, size_t size, size_t *got);
 
 #endif

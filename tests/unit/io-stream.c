@@ -1,6 +1,11 @@
 #include "tests/unit/io.h"
 
 #include "core/text.h"
+#include "io/bytes.h"
+#include "io/stream/frame.h"
+
+#include <libdeflate.h>
+#include <math.h>
 
 enum { RECORDS = 3 };
 static const char AWKWARD[] = "a \"b\"\t%s <c>\\n\n=\r\xff";
@@ -79,6 +84,131 @@ static void payloads_of_any_size_come_back(void **state)
         free(make_stream(i % 2 ? LQ_CODEC_PACKED : LQ_CODEC_PLAIN, sizes[i / 2]).bytes);
         succeeds(read_stream("whole.lq", LQ_READ_ALL, sizes[i / 2], &delivered));
         assert_int_equal(delivered, 7);
+    }
+}
+
+/* Damage is named by the record that it lies in, the records before are delivered, and a salvage
+ * delivers those in `whole`. */
+static void assert_damage_found(size_t size, size_t record, unsigned whole)
+{
+    unsigned delivered;
+    char *place = lq_format("damaged.lq: record %zu", record + 1);
+    fails_with(place, read_stream("damaged.lq", LQ_READ_ALL, size, &delivered));
+    free(place);
+    assert_int_equal(delivered, (1U << record) - 1);
+
+    /* The warnings of thousands of salvages would bury the report. */
+    FILE *messages = stderr;
+    stderr = lq_allocated(fopen("/dev/null", "w"));
+    lq_error error = read_stream("damaged.lq", LQ_READ_SALVAGE, size, &delivered);
+    fclose(stderr);
+    stderr = messages;
+    succeeds(error);
+    assert_int_equal(delivered, whole);
+}
+
+static size_t record_at(contents stream, size_t offset)
+{
+    size_t record = 0;
+    for (size_t i = 1; i <= offset; i++)
+        record += memcmp(stream.bytes + i, "\x89LQS", lq_least(4, stream.size + 1 - i)) == 0;
+    return record;
+}
+
+static void any_flipped_bit_is_found_and_the_other_records_are_saved(void **state)
+{
+    (void)state;
+    for (lq_codec_choice codec = LQ_CODEC_PLAIN; codec <= LQ_CODEC_PACKED; codec++) {
+        size_t size = codec == LQ_CODEC_PLAIN ? 9 : 288;
+        contents stream = make_stream(codec, size);
+        for (size_t bit = 0; bit < 8 * stream.size; bit += codec == LQ_CODEC_PLAIN ? 1 : 7) {
+            size_t record = record_at(stream, bit / 8);
+            stream.bytes[bit / 8] ^= 1 << bit % 8;
+            save_file("damaged.lq", stream.bytes, stream.size);
+            stream.bytes[bit / 8] ^= 1 << bit % 8;
+            assert_damage_found(size, record, 7 & ~(1U << record));
+        }
+        free(stream.bytes);
+    }
+}
+
+static void any_cut_is_found_also_before_another_stream(void **state)
+{
+    (void)state;
+    contents stream = make_stream(LQ_CODEC_PLAIN, 9);
+    uint8_t *joined = lq_new(2 * stream.size);
+    for (size_t cut = 1; cut < stream.size; cut++) {
+        size_t record = record_at(stream, cut);
+        save_file("damaged.lq", stream.bytes, cut);
+        assert_damage_found(9, record, (1U << record) - 1);
+        if (cut < LQ_MAGIC_SIZE) /* what this makes no longer starts as a stream */
+            continue;
+        memcpy(mempcpy(joined, stream.bytes, cut), stream.bytes, stream.size);
+        save_file("damaged.lq", joined, cut + stream.size);
+        assert_damage_found(9, record, 7);
+    }
+    free(joined);
+    free(stream.bytes);
+}
+
+static void a_missing_record_is_found(void **state)
+{
+    (void)state;
+    contents stream = make_stream(LQ_CODEC_PLAIN, 9);
+    size_t size = (stream.size - LQ_FRAME_SIZE) / RECORDS;
+    memmove(stream.bytes + size, stream.bytes + 2 * size, stream.size - 2 * size);
+    save_file("damaged.lq", stream.bytes, stream.size - size);
+    assert_damage_found(9, 1, 5);
+    free(stream.bytes);
+}
+
+static void assert_frame_refused(lq_frame frame, const char *header, const char *cause)
+{
+    uint8_t bytes[200];
+    uint32_t chain;
+    unsigned delivered;
+    frame.header_size += (uint32_t)strlen(header);
+    frame.header_crc = libdeflate_crc32(0, header, strlen(header));
+    lq_frame_pack(&frame, &chain, bytes);
+    char *end = stpcpy((char *)bytes + LQ_FRAME_SIZE, header);
+    save_file("odd.lq", bytes, (size_t)(end - (char *)bytes));
+    fails_with(cause, read_stream("odd.lq", LQ_READ_ALL, 0, &delivered));
+}
+
+static void frames_that_cannot_be_met_are_named(void **state)
+{
+    (void)state;
+    const lq_frame plain = {.version = 1, .type = LQ_FRAME_RECORD};
+    assert_frame_refused((lq_frame){.version = 2, .type = 9}, "", "version 2 is newer");
+    assert_frame_refused((lq_frame){1, 1, .header_size = 1 << 30}, "", "limit of 16 MiB");
+    assert_frame_refused((lq_frame){1, 1, .payload_size = 1ULL << 60}, "kind=x\n",
+                         "not enough memory");
+    assert_frame_refused(plain, "kind=x\nkind=y\n", "'kind' twice");
+    assert_frame_refused(plain, "a=b\n", "no 'kind'");
+    assert_frame_refused(plain, "kind=gauge\nlattice=2\nprecision=double\nrows=2\n",
+                         "header implies");
+    assert_frame_refused(plain, "kind=spinor\nlattice=16384\nprecision=double\n", "more sites");
+}
+
+static void links_that_are_not_su3_are_named_despite_their_checksum(void **state)
+{
+    (void)state;
+    const double faults[] = {NAN, 0.5};
+    const char *const causes[] = {"site 1,0,1,0: the z link is not finite",
+                                  "site 1,0,1,0: the z link is far from SU(3)"};
+    for (int i = 0; i < 4; i++) {
+        lq_record record = {0};
+        lq_links links;
+        lq_writer *writer;
+        unsigned delivered;
+        succeeds(lq_record_make_links(&record, (lq_extents){{2, 2, 2, 2}}, LQ_DOUBLE, &links));
+        for (int k = 0; k < 64 * 12; k++)
+            ((double *)links.data)[k] = k == (5 * 4 + 2) * 12 + 3 ? faults[i / 2] : k % 12 % 8 == 0;
+        succeeds(lq_writer_open("bad.lq", i % 2, &writer));
+        succeeds(lq_writer_put(writer, &record));
+        succeeds(lq_writer_close(writer, NULL));
+        fails_with(causes[i / 2], read_stream("bad.lq", LQ_READ_ALL, 0, &delivered));
+        lq_record_free(&record);
     }
 }
 
@@ -165,6 +295,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(payloads_of_any_size_come_back),
+        IN_SCRATCH(any_flipped_bit_is_found_and_the_other_records_are_saved),
+        IN_SCRATCH(any_cut_is_found_also_before_another_stream),
+        IN_SCRATCH(a_missing_record_is_found),
+        IN_SCRATCH(frames_that_cannot_be_met_are_named),
+        IN_SCRATCH(links_that_are_not_su3_are_named_despite_their_checksum),
         IN_SCRATCH(a_part_cut_anywhere_ends_as_the_same_file),
         IN_SCRATCH(a_checkpoint_is_handed_back_and_leaves_no_trace),
         IN_SCRATCH(a_part_that_is_no_stream_is_left_alone),

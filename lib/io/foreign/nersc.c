@@ -206,7 +206,7 @@ static void print_kept(FILE *file, const char *kept, const char *replaced)
     for (const char *line = kept; *line; line = next_line(line)) {
         size_t length = strcspn(line, "\r\n"), key_length = strcspn(line, "=\r\n");
         lq_word key = lq_trimmed(line, key_length);
-        if (strncmp(key.text, END + 1, strlen(END + 1)) == 0 || find_value(replaced, key.text))
+        if (strstr(key.text, END + 1) || find_value(replaced, key.text))
             continue;
         const char *value = after_key(line, key.text);
         value = value ? value + strspn(value, " \t") : line;

@@ -66,8 +66,13 @@ LQ_INLINE word_product multiply_words(word a, uint32_t b)
     typedef uint64_t pairs __attribute__((vector_size(sizeof(word))));
     pairs even = (pairs)MULTIPLY_EVEN_LANES(a, splat_word(b));
     pairs odd = (pairs)MULTIPLY_EVEN_LANES((pairs)a >> 32, splat_word(b));
+#if LQ_LANES == 16
+    product.low = (word)_mm512_mask_shuffle_epi32((__m512i)even, 0xAAAA, (__m512i)odd, 0xB1);
+    product.high = (word)_mm512_mask_shuffle_epi32((__m512i)odd, 0x5555, (__m512i)even, 0xB1);
+#else
     product.low = a * b;
     product.high = (word)((even >> 32) | (odd & 0xFFFFFFFF00000000));
+#endif
 #else
     product.low = a * b;
     product.high = a;

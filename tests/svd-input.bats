@@ -67,6 +67,8 @@ refused() {
     printf '1 2\n\n3\n' | refused 'line 3: row 2 has length 1, but those before it have length 2'
     printf 'a b\n1 2\n' | refused "line 1: 'a' is not a real number"
     printf '1,5;2,5\n' | refused 'a decimal comma must be a point'
+    printf '#DIV/0!,2\n3,4\n' | refused "line 1: '#DIV/0!' is not"
+    printf '5%% 6%%\n' | refused "line 1: '5%' is not"
     printf '1,,2\n' | refused 'a number is missing'
     printf '1\x002\n' | refused 'not Matrix Market, .npy, a stream or UTF-8 text'
     printf '# nothing\n' | refused 'there are no numbers'

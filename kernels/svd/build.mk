@@ -10,6 +10,7 @@ svd_flags = -DSVD_VARIANT=$(1) -DSVD_COMPLEX=$(if $(findstring complex,$(1)),1,0
 
 # Whatever CFLAGS says: scaling and double-double sums depend on the order written.
 $(BUILD)/obj/kernels/svd/%.o: LQ_CFLAGS += -fno-fast-math -fno-math-errno
+$(BUILD)/obj/kernels/svd/%.o: LQ_NVCCFLAGS += -Xfatbin -compress-all
 
 define svd_kernel_rule
 $$(BUILD)/obj/%.$(1).o: %.c $$(BUILD)/settings

@@ -34,9 +34,20 @@ struct lq_lines {
     uint64_t lines_before; /* it */
 };
 
+/* A spreadsheet's error cell is none: it would take the rest of its row with it. */
+static bool starts_comment(const char *text)
+{
+    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#NUM!",
+                                         "#REF!", "#NAME?",  "#NULL!",  NULL};
+    for (const char *const *error = errors; *text == '#' && *error; error++)
+        if (strncmp(text, *error, strlen(*error)) == 0)
+            return false;
+    return *text == '#' || *text == '%';
+}
+
 static bool ends_line(char c)
 {
-    return c == '\n' || c == '\r' || c == '#' || c == '%';
+    return c == '\n' || c == '\r';
 }
 
 static bool is_blank(char c)
@@ -90,7 +101,7 @@ static lq_error parse_line(char **cursor, double *numbers, size_t *count)
                 marks++;
             }
         *cursor = c;
-        if (ends_line(*c))
+        if (ends_line(*c) || starts_comment(c))
             return NULL;
         if (marks > (*count > 0))
             return lq_fail(LQ_FAILURE, "a number is missing before a '%c'", separator);
@@ -117,7 +128,7 @@ static void parse_piece(piece *p)
         if (count > 0)
             own.lines[own.line_count++] = (parsed_line){count, own.all_lines};
         numbers += count;
-        while (*c != '\n' && *c != '\r')
+        while (!ends_line(*c))
             c++;
         c += *c == '\r' && c[1] == '\n' ? 2 : 1;
     }

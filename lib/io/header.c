@@ -126,7 +126,7 @@ void lq_header_clear(lq_header *header)
         free(header->history[i]);
     free(header->entries);
     free(header->history);
-    *header = (lq_header){0};
+    memset(header, 0, sizeof *header);
 }
 
 static void print_line(FILE *file, const char *key, const char *value)

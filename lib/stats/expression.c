@@ -286,3 +286,23 @@ double lq_evaluate(const void *expression, const double *input, double *slope)
     }
     return last->value;
 }
+
+bool lq_is_linear(const lq_expression *expression, const bool *in_symbol)
+{
+    int *degree = lq_new(expression->operation_count * sizeof *degree), last = 0;
+    for (size_t i = 0; i < expression->operation_count; i++) {
+        operation op = expression->operations[i];
+        bool is_leaf = op.code == NUMBER || op.code == SYMBOL;
+        bool is_binary = op.code >= '*' && op.code <= '^';
+        int a = is_leaf ? 0 : degree[op.left], b = is_binary ? degree[op.right] : 0;
+        if (is_leaf)
+            last = op.code == SYMBOL && in_symbol[op.left];
+        else if (op.code == '+' || op.code == '-' || op.code == NEGATE)
+            last = a > b ? a : b;
+        else
+            last = op.code == '*' || (op.code == '/' && b == 0) ? a + b : 2 * (a + b);
+        degree[i] = last = last < 2 ? last : 2;
+    }
+    free(degree);
+    return last < 2;
+}

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum {
@@ -35,5 +36,8 @@ void lq_free_expression(lq_expression *expression);
 
 /* An lq_function of the values of the symbols. It keeps its working in the expression. */
 double lq_evaluate(const void *expression, const double *input, double *slope);
+
+/* True if, by its form, it is of at most first degree in the marked symbols together. */
+bool lq_is_linear(const lq_expression *expression, const bool *in_symbol);
 
 #endif

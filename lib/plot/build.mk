@@ -1,0 +1,1 @@
+PACKAGES += gnuplot-nox

@@ -1,0 +1,194 @@
+#include "plot/read.h"
+
+#include "core/memory.h"
+#include "core/text.h"
+#include "plot/means.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SOURCES = 12 };
+
+/* The columns that tell runs apart. */
+static const char *const source_names[] = {"ensemble", "chain",  "sample", "run",
+                                           "matrix",   "config", "copy",   NULL};
+enum { SOURCE_NAMES = sizeof source_names / sizeof *source_names - 1 };
+
+typedef struct {
+    size_t column;
+    int error;
+} series;
+
+/* A column of -1 is not there. */
+typedef struct {
+    lq_figure *figure, plain_means;
+    const char *x_column;
+    int sources[SOURCE_NAMES], name, x, y, error, config;
+    bool is_fit;
+    lq_fit_rows fit;
+    series *wide;
+    size_t wide_count;
+    lq_dictionary runs;
+    size_t *run_rows, run_room;
+} reader;
+
+static lq_error number_in(lq_row *row, int column, double *value)
+{
+    *value = NAN;
+    return column < 0 ? NULL : lq_row_number(row, (size_t)column, value);
+}
+
+static int error_column_of(const lq_row *row, size_t column)
+{
+    char *name = lq_format("%s_error", row->names[column]);
+    int found = lq_row_column(row, name);
+    free(name);
+    return found < 0 && lq_row_column(row, "error") == (int)column + 1 ? (int)column + 1 : found;
+}
+
+static int choose_x(const lq_row *row)
+{
+    static const char *const likely[] = {"sweep", "index", "config", "beta", NULL};
+    for (const char *const *name = likely; *name; name++)
+        if (lq_row_column(row, *name) >= 0)
+            return lq_row_column(row, *name);
+    if (lq_row_column(row, "chain") >= 0)
+        return -1;
+    if (row->columns > 1 && lq_row_column(row, "x") >= 0)
+        return lq_row_column(row, "x");
+    return row->columns > 2 && error_column_of(row, 1) >= 0 && !lq_row_holds_word(row, 0) ? 0 : -1;
+}
+
+static lq_error start_wide_table(reader *r, const lq_row *row)
+{
+    r->x = r->x_column ? lq_row_column(row, r->x_column) : choose_x(row);
+    if (r->x_column && r->x < 0)
+        return lq_fail(LQ_USAGE, "--x-column: the table has no column '%s'", r->x_column);
+    bool *taken = lq_new(row->columns * sizeof *taken);
+    for (int i = 0; i < SOURCE_NAMES; i++) {
+        if (r->sources[i] >= 0)
+            taken[r->sources[i]] = true;
+        r->sources[i] = r->sources[i] == r->x ? -1 : r->sources[i];
+    }
+    r->wide = lq_resize(r->wide, row->columns * sizeof *r->wide);
+    for (size_t i = 0; i < row->columns; i++) {
+        if (taken[i] || (int)i == r->x || !row->names[i][0] || lq_row_holds_word(row, i))
+            continue;
+        series found = r->wide[r->wide_count++] = (series){i, error_column_of(row, i)};
+        if (found.error >= 0)
+            taken[found.error] = true;
+    }
+    free(taken);
+    return NULL;
+}
+
+static lq_error start_table(reader *r, const lq_row *row)
+{
+    for (int i = 0; i < SOURCE_NAMES; i++)
+        r->sources[i] = i < 2 || lq_row_column(row, "observable") < 0
+                            ? lq_row_column(row, source_names[i])
+                            : -1;
+    r->is_fit = lq_row_column(row, "parameter") >= 0;
+    r->name = lq_row_column(row, r->is_fit ? "parameter" : "observable");
+    r->y = lq_row_column(row, lq_row_column(row, "mean") >= 0 ? "mean" : "value");
+    r->error = lq_row_column(row, "error");
+    r->config = lq_row_column(row, "config");
+    r->x = lq_row_column(row, "x");
+    r->wide_count = 0;
+    r->name = r->y < 0 ? -1 : r->name;
+    if (r->name >= 0 && r->x_column)
+        return lq_fail(LQ_USAGE, "--x-column is for tables with a column for each observable");
+    return r->name < 0 ? start_wide_table(r, row) : NULL;
+}
+
+/* The number of the row's run, which r->runs describes. */
+static size_t find_run(reader *r, const lq_row *row)
+{
+    char *source = lq_format("%s", "");
+    for (int i = 0; i < SOURCE_NAMES; i++) {
+        const char *text = r->sources[i] < 0 ? "NA" : row->cells[r->sources[i]].text;
+        if (strcmp(text, "NA") != 0)
+            lq_append(&source, "%s%s%s%s", *source ? "," : "", i ? source_names[i] : "",
+                      i ? "=" : "", text);
+    }
+    size_t run = lq_number_of(&r->runs, source);
+    free(source);
+    r->run_rows = lq_reach(r->run_rows, &r->run_room, run, sizeof *r->run_rows);
+    r->run_rows[run]++;
+    return run;
+}
+
+/* Past a legend's worth, runs share one trace. */
+static const char *source_of_line(const reader *r, size_t run)
+{
+    return run < MOST_SOURCES ? r->runs.texts[run] : "others";
+}
+
+static lq_error take_wide_row(reader *r, lq_row *row, size_t run)
+{
+    lq_mark mark = {(double)r->run_rows[run], .run = (double)run};
+    if (r->x >= 0)
+        LQ_TRY(number_in(row, r->x, &mark.x));
+    for (const series *s = r->wide; s < r->wide + r->wide_count; s++) {
+        LQ_TRY(number_in(row, (int)s->column, &mark.y));
+        LQ_TRY(number_in(row, s->error, &mark.error));
+        lq_trace_title title = {row->names[s->column], source_of_line(r, run),
+                                r->x < 0 ? "row" : row->names[r->x],
+                                s->error >= 0 ? LQ_ERROR_BARS
+                                : r->x_column ? LQ_DOTS
+                                              : LQ_LINE};
+        lq_add_mark(lq_trace_of(r->figure, title), mark);
+    }
+    return NULL;
+}
+
+static lq_error take_long_row(reader *r, lq_row *row, size_t run)
+{
+    lq_mark mark = {0};
+    double config;
+    LQ_TRY(number_in(row, r->x, &mark.x));
+    LQ_TRY(number_in(row, r->y, &mark.y));
+    LQ_TRY(number_in(row, r->error, &mark.error));
+    LQ_TRY(number_in(row, r->config, &config));
+    lq_trace_title title = {row->cells[r->name].text, r->runs.texts[run], "config", LQ_ERROR_BARS};
+    if (r->is_fit)
+        return lq_take_fit_row(r->figure, row, title.source, title.name, mark, &r->fit);
+    if (r->error < 0) {
+        title.source = source_of_line(r, run);
+        title.style = LQ_LINE;
+        mark.run = (double)run;
+        mark.config = isnan(mark.x + config) ? 0 : config;
+    }
+    if (!isnan(mark.x)) {
+        lq_add_at_x(r->figure, title, mark);
+        return NULL;
+    }
+    lq_trace *trace = lq_trace_of(r->error < 0 ? r->figure : &r->plain_means, title);
+    mark.x = isnan(config) ? (double)trace->count + 1 : config;
+    lq_add_mark(trace, mark);
+    return NULL;
+}
+
+static lq_error take_row(lq_row *row, void *context)
+{
+    reader *r = context;
+    if (row->starts_table)
+        LQ_TRY(start_table(r, row));
+    return (r->name < 0 ? take_wide_row : take_long_row)(r, row, find_run(r, row));
+}
+
+lq_error lq_read_figure(const char *const *paths, bool partial, const char *x_column,
+                        lq_figure *figure)
+{
+    *figure = (lq_figure){0};
+    reader r = {.figure = figure, .x_column = x_column};
+    lq_error error = lq_read_tables(paths, partial, take_row, &r);
+    lq_place_means(&r.plain_means, figure);
+    lq_clear_figure(&r.plain_means);
+    lq_clear_dictionary(&r.runs);
+    free(r.run_rows);
+    free(r.wide);
+    free(r.fit.note);
+    return error;
+}

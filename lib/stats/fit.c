@@ -1,0 +1,335 @@
+#include "stats/fit.h"
+
+#include "core/memory.h"
+#include "linalg/svd.h"
+#include "stats/least_squares.h"
+#include "stats/p_value.h"
+#include "stats/timeline.h"
+
+#include <float.h>
+#include <gsl/gsl_blas.h>
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_linalg.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* R is a sum of products, so its small eigenvalues are known only to about 1e-16 of the largest. */
+#define SINGULAR 1e-13
+
+enum { AMPLE_ROWS_PER_MODE = 10 };
+
+typedef struct {
+    lq_pool *pool;
+    lq_problem problem;
+    gsl_matrix *correlation;
+    double parameters[LQ_MOST_PARAMETERS];
+    gsl_vector *residuals;
+    gsl_matrix *axes;    /* in each row, a step in the parameters of one standard deviation */
+    gsl_matrix *tangent; /* in each row, what that step does to the residuals; orthonormal */
+} fitter;
+
+static gsl_matrix *new_matrix(lq_pool *pool, size_t rows, size_t columns)
+{
+    gsl_matrix *matrix = lq_pool_new(pool, sizeof *matrix);
+    double *entries = lq_pool_new(pool, rows * columns * sizeof *entries);
+    *matrix = gsl_matrix_view_array(entries, rows, columns).matrix;
+    return matrix;
+}
+
+static gsl_vector *new_vector(lq_pool *pool, size_t size)
+{
+    gsl_vector *vector = lq_pool_new(pool, sizeof *vector);
+    *vector = gsl_vector_view_array(lq_pool_new(pool, size * sizeof(double)), size).vector;
+    return vector;
+}
+
+static gsl_matrix *multiply(lq_pool *pool, const gsl_matrix *a, CBLAS_TRANSPOSE_t turn_a,
+                            const gsl_matrix *b)
+{
+    gsl_matrix *product = new_matrix(pool, turn_a == CblasTrans ? a->size2 : a->size1, b->size2);
+    gsl_blas_dgemm(turn_a, CblasNoTrans, 1, a, b, 0, product);
+    return product;
+}
+
+static lq_error decompose(const gsl_matrix *a, bool vectors, lq_svd_result *svd)
+{
+    lq_matrix matrix = {.count = 1, .rows = a->size1, .columns = a->size2, .entries = a->data};
+    return lq_svd(&matrix, (lq_svd_options){.left = vectors, .right = vectors}, svd);
+}
+
+/* The fluctuations over all samples, as a unit vector. */
+static void spread_fluctuations(const lq_ensemble *ensemble, const lq_quantity *quantity,
+                                bool about_own_chain, double *unit)
+{
+    lq_series delta = lq_fluctuations(quantity);
+    lq_timeline timeline = lq_make_timeline(ensemble, &delta);
+    if (about_own_chain)
+        lq_centre_chains(&timeline, delta.value, delta.value);
+    double length = cblas_dnrm2((int)delta.count, delta.value, 1);
+    memset(unit, 0, ensemble->sample_count * sizeof *unit);
+    for (size_t row = 0; row < delta.count; row++)
+        unit[lq_sample_at(&delta, row)] = delta.value[row] / length;
+    lq_clear_timeline(&timeline);
+    lq_clear_series(&delta);
+}
+
+static lq_error correlate(fitter *f, const lq_point *points, const lq_estimate *estimates)
+{
+    size_t count = f->problem.count, samples = f->pool->ensemble->sample_count;
+    bool about_own_chain = true;
+    for (size_t i = 0; i < count; i++)
+        about_own_chain &= !estimates[i].chains_are_short;
+    void *memory;
+    LQ_TRY(lq_allocate(count * samples * sizeof(double), "the fluctuations", &memory));
+    double *units = memory;
+    f->correlation = new_matrix(f->pool, count, count);
+    for (size_t i = 0; i < count; i++) {
+        spread_fluctuations(f->pool->ensemble, points[i].quantity, about_own_chain,
+                            units + i * samples);
+        for (size_t j = 0; j <= i; j++) {
+            const double *a = units + i * samples, *b = units + j * samples;
+            double sum = 0;
+#pragma omp simd reduction(+ : sum)
+            for (size_t k = 0; k < samples; k++)
+                sum += a[k] * b[k];
+            gsl_matrix_set(f->correlation, i, j, sum);
+            gsl_matrix_set(f->correlation, j, i, sum);
+        }
+    }
+    free(units);
+    return NULL;
+}
+
+static lq_error whiten(fitter *f, lq_fit_options options, lq_fit *fit)
+{
+    size_t count = f->problem.count, modes = 0;
+    lq_svd_result svd;
+    LQ_TRY(decompose(f->correlation, !options.uncorrelated, &svd));
+    double largest = lq_sigma(svd.values[0]);
+    fit->condition = largest / fmax(lq_sigma(svd.values[count - 1]), DBL_EPSILON * largest);
+    while (modes < count && lq_sigma(svd.values[modes]) >= options.svd_cut * largest)
+        modes++;
+    bool singular = lq_sigma(svd.values[modes - 1]) < SINGULAR * largest;
+    if (!options.uncorrelated && !singular) {
+        gsl_matrix *whitening = new_matrix(f->pool, modes, count);
+        for (size_t mode = 0; mode < modes; mode++)
+            for (size_t i = 0; i < count; i++)
+                gsl_matrix_set(whitening, mode, i,
+                               svd.left.entries[i * count + mode] /
+                                   sqrt(lq_sigma(svd.values[mode])));
+        f->problem.whitening = whitening;
+        fit->modes_cut = count - modes;
+    }
+    lq_svd_free(&svd);
+    if (options.uncorrelated || !singular)
+        return NULL;
+    return lq_fail(
+        LQ_FAILURE,
+        "the correlation matrix of %zu points from %zu rows is singular (condition number "
+        "%.1e); fit fewer points, or give --uncorrelated or --svd-cut",
+        count, fit->rows, fit->condition);
+}
+
+/* From the SVD of the Jacobian, whose columns are first made equally long. */
+static lq_error find_axes(fitter *f)
+{
+    size_t count = f->problem.model->count, modes = lq_modes_of(&f->problem);
+    gsl_matrix *jacobian = new_matrix(f->pool, modes, count);
+    f->residuals = new_vector(f->pool, modes);
+    lq_residuals(&f->problem, f->parameters, f->residuals, jacobian);
+    double length[LQ_MOST_PARAMETERS];
+    for (size_t j = 0; j < count; j++) {
+        gsl_vector_view column = gsl_matrix_column(jacobian, j);
+        length[j] = fmax(gsl_blas_dnrm2(&column.vector), DBL_MIN);
+        gsl_vector_scale(&column.vector, 1 / length[j]);
+    }
+    lq_svd_result svd;
+    LQ_TRY(decompose(jacobian, true, &svd));
+    f->axes = new_matrix(f->pool, count, count);
+    f->tangent = new_matrix(f->pool, count, modes);
+    size_t loosest = 0;
+    for (size_t a = 0; a < count; a++) {
+        for (size_t j = 0; j < count; j++)
+            gsl_matrix_set(f->axes, a, j,
+                           svd.right.entries[j * count + a] / lq_sigma(svd.values[a]) / length[j]);
+        for (size_t mode = 0; mode < modes; mode++)
+            gsl_matrix_set(f->tangent, a, mode, svd.left.entries[mode * count + a]);
+        const double *last_column = svd.right.entries + count - 1;
+        loosest = fabs(last_column[a * count]) > fabs(last_column[loosest * count]) ? a : loosest;
+    }
+    bool degenerate = !(lq_sigma(svd.values[count - 1]) > 1e-12);
+    lq_svd_free(&svd);
+    if (degenerate)
+        return lq_fail(LQ_UNCONVERGED, "the points do not determine the parameter %s",
+                       f->problem.model->names[loosest]);
+    return NULL;
+}
+
+/* The Hessian of chi^2 / 2 along the axes: the identity, plus the model's curvature times the
+ * residuals. */
+static gsl_matrix *find_hessian(const fitter *f)
+{
+    const double step = 1e-4;
+    size_t count = f->problem.model->count;
+    gsl_matrix *hessian = new_matrix(f->pool, count, count);
+    gsl_matrix *jacobian = new_matrix(f->pool, f->residuals->size, count);
+    gsl_matrix_set_identity(hessian);
+    for (size_t a = 0; a < count; a++) {
+        gsl_vector *change = new_vector(f->pool, count);
+        for (int side = -1; side <= 1; side += 2) {
+            double moved[LQ_MOST_PARAMETERS];
+            for (size_t j = 0; j < count; j++)
+                moved[j] = f->parameters[j] + side * step * gsl_matrix_get(f->axes, a, j);
+            lq_residuals(&f->problem, moved, NULL, jacobian);
+            gsl_blas_dgemv(CblasTrans, side / (2 * step), jacobian, f->residuals, 1, change);
+        }
+        gsl_vector_view row = gsl_matrix_row(hessian, a);
+        gsl_blas_dgemv(CblasNoTrans, 1, f->axes, change, 1, &row.vector);
+    }
+    return hessian;
+}
+
+/* Within a thousandth of a standard deviation, or as near as rounding lets chi^2 tell. */
+static bool is_stationary(const fitter *f, const lq_fit *fit)
+{
+    gsl_vector *gradient = new_vector(f->pool, f->tangent->size1);
+    gsl_blas_dgemv(CblasNoTrans, 1, f->tangent, f->residuals, 0, gradient);
+    double rounding = 0;
+    for (size_t i = 0; i < f->problem.count; i++)
+        rounding = hypot(rounding, 8 * DBL_EPSILON * f->problem.y[i] / f->problem.error[i]);
+    rounding *= f->problem.whitening ? sqrt(fit->condition) : 1;
+    return gsl_blas_dnrm2(gradient) < 1e-3 + rounding + sqrt(rounding * sqrt(fit->chi2));
+}
+
+/* The derivative of each parameter by each y / error. */
+static lq_error find_response(const fitter *f, const lq_fit *fit, gsl_matrix **response)
+{
+    gsl_matrix *inverse = find_hessian(f);
+    if (!is_stationary(f, fit) || gsl_linalg_cholesky_decomp1(inverse) != GSL_SUCCESS)
+        return lq_fail(LQ_UNCONVERGED, "the fit found no minimum of chi^2; try another --range or "
+                                       "--model, or give --start");
+    gsl_linalg_cholesky_invert(inverse);
+    *response = multiply(f->pool, f->axes, CblasTrans,
+                         multiply(f->pool, inverse, CblasNoTrans, f->tangent));
+    if (f->problem.whitening)
+        *response = multiply(f->pool, *response, CblasNoTrans, f->problem.whitening);
+    return NULL;
+}
+
+/* The residuals left after an uncorrelated fit have the covariance (1 - P) R (1 - P). */
+static lq_error judge_uncorrelated(const fitter *f, lq_fit *fit)
+{
+    size_t count = f->problem.count;
+    gsl_matrix *rest = new_matrix(f->pool, count, count);
+    gsl_matrix_memcpy(rest, f->correlation);
+    for (int side = 0; side < 2; side++) {
+        gsl_matrix *along = multiply(f->pool, f->tangent, CblasNoTrans, rest);
+        gsl_blas_dgemm(CblasTrans, CblasNoTrans, -1, f->tangent, along, 1, rest);
+        gsl_matrix_transpose(rest);
+    }
+    lq_svd_result svd;
+    LQ_TRY(decompose(rest, false, &svd));
+    double *weights = lq_pool_new(f->pool, count * sizeof *weights);
+    for (size_t i = 0; i < fit->dof; i++)
+        fit->chi2_expected += weights[i] = lq_sigma(svd.values[i]);
+    lq_svd_free(&svd);
+    fit->p_value = lq_p_value(weights, fit->dof, fit->chi2);
+    return NULL;
+}
+
+/* A fit adapts to the noise of an R from few rows: chi^2 follows Hotelling's distribution, and the
+ * parameters scatter more than it seems. */
+static void judge_correlated(lq_fit *fit)
+{
+    double dof = (double)fit->dof, rows = (double)fit->rows, spare = fmax(rows - 1 - dof, 1);
+    fit->chi2_expected = dof;
+    fit->p_value = dof > 0 ? gsl_cdf_chisq_Q(fit->chi2, dof) : NAN;
+    if (rows >= AMPLE_ROWS_PER_MODE * dof)
+        return;
+    fit->widening = (rows - 1) / spare;
+    fit->chi2_expected = dof * (rows - 1) / fmax(spare - 1, 1);
+    fit->p_value = gsl_cdf_fdist_Q(fit->chi2 * (spare + 1) / (dof * (rows - 1)), dof, spare + 1);
+}
+
+typedef struct {
+    double value;
+    size_t count;
+    const double *at, *slope;
+} plane;
+
+static double on_plane(const void *context, const double *input, double *slope)
+{
+    const plane *p = context;
+    double value = p->value;
+    for (size_t i = 0; i < p->count; i++)
+        value += (slope[i] = p->slope[i]) * (input[i] - p->at[i]);
+    return value;
+}
+
+static void make_parameters(const fitter *f, const lq_point *points, gsl_matrix *response,
+                            lq_fit *fit)
+{
+    size_t count = f->problem.count;
+    const lq_quantity **inputs = lq_pool_new(f->pool, count * sizeof(lq_quantity *));
+    for (size_t i = 0; i < count; i++) {
+        inputs[i] = points[i].quantity;
+        gsl_vector_view column = gsl_matrix_column(response, i);
+        gsl_vector_scale(&column.vector, fit->widening / f->problem.error[i]);
+    }
+    for (size_t j = 0; j < f->problem.model->count; j++) {
+        plane *p = lq_pool_new(f->pool, sizeof *p);
+        *p = (plane){f->parameters[j], count, f->problem.y, gsl_matrix_ptr(response, j, 0)};
+        fit->parameters[j] = lq_apply(f->pool, on_plane, p, inputs, count);
+    }
+}
+
+static lq_error take_points(fitter *f, const lq_point *points, const lq_estimate *estimates,
+                            lq_fit *fit)
+{
+    lq_problem *problem = &f->problem;
+    if (problem->count > LQ_MOST_FITTED_POINTS || problem->count < problem->model->count)
+        return lq_fail(LQ_USAGE, "the range holds %zu points, but the fit needs from %zu to %d",
+                       problem->count, problem->model->count, LQ_MOST_FITTED_POINTS);
+    problem->x = lq_pool_new(f->pool, 3 * problem->count * sizeof *problem->x);
+    problem->y = problem->x + problem->count;
+    problem->error = problem->y + problem->count;
+    for (size_t i = 0; i < problem->count; i++) {
+        problem->x[i] = points[i].x;
+        problem->y[i] = estimates[i].value;
+        problem->error[i] = estimates[i].error;
+        fit->rows = estimates[i].rows < fit->rows ? estimates[i].rows : fit->rows;
+        if (!(estimates[i].error > 0))
+            return lq_fail(LQ_FAILURE, "the point at x = %g has %s; leave it out with --range",
+                           points[i].x, isnan(estimates[i].value) ? "no value" : "no error");
+    }
+    return NULL;
+}
+
+lq_error lq_fit_points(lq_pool *pool, const lq_model *model, const lq_point *points,
+                       const lq_estimate *estimates, size_t count, lq_fit_options options,
+                       lq_fit *fit)
+{
+    fitter f = {pool, .problem = {.model = model, .count = count}};
+    *fit = (lq_fit){.rows = SIZE_MAX, .widening = 1};
+    LQ_TRY(take_points(&f, points, estimates, fit));
+    LQ_TRY(correlate(&f, points, estimates));
+    LQ_TRY(whiten(&f, options, fit));
+    if (lq_modes_of(&f.problem) < model->count)
+        return lq_fail(LQ_FAILURE, "--svd-cut leaves %zu modes for %zu parameters",
+                       lq_modes_of(&f.problem), model->count);
+    fit->dof = lq_modes_of(&f.problem) - model->count;
+    fit->chi2 = lq_minimise(&f.problem, f.parameters);
+    if (isinf(fit->chi2))
+        return lq_fail(LQ_UNCONVERGED, "the model is not finite at every x of the range, for any "
+                                       "parameters tried; change --range, or give --start");
+    gsl_matrix *response;
+    LQ_TRY(find_axes(&f));
+    LQ_TRY(find_response(&f, fit, &response));
+    if (options.uncorrelated)
+        LQ_TRY(judge_uncorrelated(&f, fit));
+    else
+        judge_correlated(fit);
+    make_parameters(&f, points, response, fit);
+    return NULL;
+}

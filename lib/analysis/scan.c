@@ -1,5 +1,6 @@
 #include "analysis/scan.h"
 
+#include "core/log.h"
 #include "core/memory.h"
 #include "core/text.h"
 #include "stats/names.h"
@@ -121,8 +122,12 @@ static void add_peak(lq_results *results, const scan *s, const char *name, const
     size_t top = 0;
     for (size_t i = 1; i < rows->count; i++)
         top = rows->rows[i].estimate.value > rows->rows[top].estimate.value ? i : top;
-    if (top == 0 || top + 1 == rows->count)
+    if (top == 0 || top + 1 == rows->count) {
+        if (rows->count > 2)
+            lq_notice("%s has no peak between beta = %.10g and %.10g", name, rows->rows[0].x,
+                      rows->rows[rows->count - 1].x);
         return;
+    }
     size_t mark = s->reweighting.pool->count;
     char *of = lq_format("of=%.*s", (int)strcspn(name, "["), name),
          *pairs = lq_pairs_of(name, NULL);

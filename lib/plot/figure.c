@@ -43,8 +43,9 @@ static lq_error choose(const lq_figure *figure, const char *typed, bool *chosen)
         lq_match match = lq_match_name(figure->traces[i].title.name, typed);
         best = match > best ? match : best;
     }
+    best = best == LQ_SAME_NAME ? LQ_SAME_BASE : best; /* chi is also chi[reweight=beta] */
     for (size_t i = 0; i < figure->count; i++)
-        chosen[i] |= lq_match_name(figure->traces[i].title.name, typed) == best;
+        chosen[i] |= lq_match_name(figure->traces[i].title.name, typed) >= best;
     return best ? NULL : lq_fail(LQ_USAGE, "the table has no observable '%s'", typed);
 }
 

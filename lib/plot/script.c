@@ -105,7 +105,8 @@ static void put_axes(writer w, const lq_panel *panel, bool has_legend)
     /* Text cannot be turned upright, so there the name goes above. */
     put_string(w, w.is_text ? "set title " : "set ylabel ",
                o->y_label ? o->y_label : panel->y_label, "\n");
-    fputs(has_legend ? "set key above Left reverse samplen 2\n" : "unset key\n", w.file);
+    fprintf(w.file, has_legend ? "set key %s Left reverse samplen 2\n" : "unset key\n",
+            w.is_text ? "below" : "above");
 }
 
 static void put_style(writer w, const lq_entry *entry)
@@ -205,7 +206,7 @@ void lq_write_script(const lq_figure *figure, const lq_plot_options *options, FI
     size_t rows = (page.count + columns - 1) / columns;
     fputs("set encoding utf8\n", script);
     put_terminal(w, rows, columns);
-    fputs("set termoption noenhanced\nset pointintervalbox 0\nset format xy '%.12g'\n", script);
+    fputs("set termoption noenhanced\nset pointintervalbox 0.001\nset format xy '%.12g'\n", script);
     fputs(w.is_text
               ? "set border 3\nset tics " TEXT_TICKS "\nset errorbars 0\n"
               : "set grid linecolor rgb '#E4E4E4' linetype 1 linewidth 0.5\nset errorbars 0.6\n",

@@ -54,6 +54,24 @@ static lq_timeline second_halves(const lq_timeline *whole)
     return halves;
 }
 
+static double offset_of(const double *value, size_t count, double settled)
+{
+    return lq_sum_about(value, count, settled) / (double)count;
+}
+
+/* Heavy tails bring bursts. Unlike them, a slow start was as far off before, and is well beyond
+ * anything in the second half. */
+static bool is_burst(const double *value, size_t rows, lq_span block, double settled)
+{
+    double offset = offset_of(value + block.first, block.count, settled);
+    if (block.first > 0 && offset_of(value, block.first, settled) / offset < 0.5)
+        return true;
+    for (size_t first = rows / 2; first + block.count <= rows; first += block.count)
+        if (1.25 * fabs(offset_of(value + first, block.count, settled)) > fabs(offset))
+            return true;
+    return false;
+}
+
 /* The end of the last block, of 1, 1, 2, 4, ... rows, whose mean is unlike the second half's. */
 static size_t last_odd_row(const double *value, size_t rows, lq_gamma late, double freedom,
                            double chance)
@@ -61,10 +79,11 @@ static size_t last_odd_row(const double *value, size_t rows, lq_gamma late, doub
     size_t half = rows / 2, last = 0;
     double settled = lq_mean_of(value + half, rows - half), blocks = log2((double)rows);
     for (size_t first = 0, count = 1; first + count <= half; first += count, count = first) {
-        double offset = fabs(lq_sum_about(value + first, count, settled)) / (double)count;
         double spread = sqrt(variance_of_mean(late, count) + variance_of_mean(late, rows - half));
-        /* Five standard deviations at least, since single rows are seldom Gaussian. */
-        if (offset > 5 * spread && 2 * blocks * gsl_cdf_tdist_Q(offset / spread, freedom) < chance)
+        double pull = fabs(offset_of(value + first, count, settled)) / spread;
+        bool goes_on = last > 0 && last == first && pull > 2;
+        if (goes_on || (pull > 5 && 2 * blocks * gsl_cdf_tdist_Q(pull, freedom) < chance &&
+                        !is_burst(value, rows, (lq_span){first, count}, settled)))
             last = first + count;
     }
     return last;

@@ -1,0 +1,123 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016 # the quoted programs are awk's
+load helpers
+load stat
+
+# curve FORMULA: 400 measurements of it at x = 1 to 20, each off by its own 1%.
+curve() {
+    ar1 400 20 1 1 | measurements "for (x = 1; x <= 20; x++) put(\"y\", x, ($1) * (1 + 0.01 * \$x))"
+}
+
+@test "fits to the public correlator match pyerrors' to a thousandth of their errors" {
+    needs_data stat
+    local checked=0 flags
+    while read -r file period first last correlated _ a a_error m m_error chi2 dof expected condition; do
+        flags=()
+        ((correlated)) || flags=(--uncorrelated)
+        lq-fit --model cosh --period "$period" --range "$first:$last" "${flags[@]}" "$LQ_DATA/stat/$file" >result
+        near "$(cell A value <result)" "$a" "${a_error}e-3"
+        near "$(cell m value <result)" "$m" "${m_error}e-3"
+        agree "$(cell A error <result)" "$a_error" 1e-3
+        agree "$(cell m error <result)" "$m_error" 1e-3
+        agree "$(cell chi2 value <result)" "$chi2" 1e-6
+        agree "$(cell chi2_expected value <result)" "$expected" 1e-6
+        agree "$(cell condition value <result)" "$condition" 0.01
+        [[ $(cell dof value <result) == "$dof" ]]
+        checked=$((checked + 1))
+    done < <(tail -n +2 "$LQ_DATA/stat/expected_fits.tsv")
+    ((checked == 12))
+}
+
+# calibrated ROWS TAU OPTION...: over 400 ensembles, the error covers the truth in 68% and p is
+# below 0.2 in 20%, each within three binomial deviations.
+calibrated() {
+    ar1 $((400 * $1)) 9 "$2" 1 5 | awk -v rows="$1" '
+        NR == 1 { print "ensemble c0 c1 c2 c3 c4 c5 c6 c7"; next }
+        { printf "e%d", (NR - 2) / rows
+          for (t = 0; t < 8; t++) printf " %g", exp(-0.3 * t) * (1 + 0.1 * $9 + 0.05 * $(t + 1))
+          print "" }' | lq-fit --model exp "${@:3}" >result 2>/dev/null
+    near "$(awk '$2 == "m" { n += ($3 - 0.3) ^ 2 < $4 ^ 2 } END { print n / 400 }' result)" 0.683 0.07
+    near "$(awk '$2 == "p_value" { n += $3 < 0.2 } END { print n / 400 }' result)" 0.2 0.06
+}
+
+@test "errors and p of an uncorrelated fit are honest on autocorrelated data" {
+    calibrated 500 2 --uncorrelated
+}
+
+@test "errors and p of a correlated fit are honest, also from few rows" {
+    calibrated 20 0.5 --s-factor 0
+}
+
+@test "a two-point fit is the effective mass" {
+    pions 300 1 >table
+    lq-fit --model cosh --range 3:4 table >fit
+    lq-stat --effective-mass pion table >result
+    local name='effective_mass[of=pion,kappa=0.15,mu=0.01]'
+    agree "$(cell m value <fit)" "$(cell "$name" mean 3 <result)" 1e-9
+    agree "$(cell m error <fit)" "$(cell "$name" error 3 <result)" 1e-7
+    [[ $(cell p_value value <fit) == NA ]]
+}
+
+@test "starting values are found for each kind of model" {
+    curve '-2e-9 * exp(-1.5 * x)' | lq-fit --model exp >result
+    holds_truth result m 1.5
+    curve '7 * exp(0.2 * x)' | lq-fit --model exp >result
+    holds_truth result m -0.2
+    curve '0.6 - 0.26 / x + 0.05 * x' | lq-fit --model cornell >result
+    holds_truth result alpha 0.26
+    holds_truth result r0 5.27257
+    curve '3 * exp(-0.2 * x) + 9 * exp(-0.9 * x)' | lq-fit --model 'A*exp(-m*x)+B*exp(-(m+gap^2)*x)' >result
+    holds_truth result m 0.2
+    holds_truth result B 9
+    curve '1 + 40 * exp(-(x - 13) ^ 2 / 8)' | lq-fit --model 'c+h*exp(-(x-x0)^2/(2*s^2))' >result
+    holds_truth result x0 13
+    holds_truth result s 2
+    curve '5 * x ^ -1.7' | lq-fit --model 'a*x^p' >result
+    holds_truth result p -1.7
+    curve '3 + sin(0.8 * x + 1)' | lq-fit --model 'c+a*sin(k*x+phase)' --start k=0.7 >result
+    holds_truth result k 0.8
+}
+
+@test "derived curves can be fitted" {
+    pions 500 1 | lq-fit --effective-mass pion --observable effective --model constant --range 1:5 >result
+    holds_truth result c 0.4
+}
+
+@test "a singular correlation matrix is refused, and cut only on request" {
+    pions 500 1 >table
+    local folded=(--derive 'f={pion}+{pion}(T-x)' --observable f --model cosh)
+    fails_with 1 "singular (condition number" lq-fit "${folded[@]}" table
+    lq-fit "${folded[@]}" --svd-cut 1e-10 table >cut.tsv 2>notice
+    grep -F 'leaves out 7 of 15 modes' notice
+    lq-fit "${folded[@]}" --range 1:8 table >half.tsv
+    for name in m chi2 dof; do
+        agree "$(cell $name value <cut.tsv)" "$(cell $name value <half.tsv)" 1e-7
+    done
+    fails_with 1 "16 points from 10 rows is singular" lq-fit --model cosh <(pions 10 1)
+}
+
+@test "a poor fit and a short chain are warned of" {
+    pions 30 1 | lq-fit --model exp --uncorrelated >result 2>warnings
+    grep -F 'mu=0.01]: the model does not describe the points' warnings
+    grep -F 'mu=0.01]: the chain is too short' warnings
+}
+
+@test "fits that cannot be made are refused" {
+    pions 200 1 >table
+    fails_with 2 "--model is required" lq-fit table
+    fails_with 2 "'cohs' is not one of cosh" lq-fit --model cohs table
+    fails_with 2 "is not LOW:HIGH" lq-fit --model cosh --range 8-12 table
+    fails_with 2 "the range holds 1 points" lq-fit --model cosh --range 15:99 table
+    fails_with 2 "give --period" lq-fit --model cosh <(cut -f2- table)
+    fails_with 2 "'z' is not one of A, m" lq-fit --model cosh --start z=1 table
+    fails_with 3 "do not determine the parameter" lq-fit --model 'a*b*exp(-m*x)' table
+    fails_with 3 "not finite at every x" lq-fit --model cornell table
+    fails_with 1 "x = 0 has no error" lq-fit --model exp <(printf 'c0 c1 c2\n1 2 3\n1 3 5\n')
+}
+
+@test "a terminal gets the parameters with errors in brackets" {
+    pions 500 1 >table
+    on_terminal lq-fit --model cosh table | tee shown
+    grep -E '^m +0\.(39|40)[0-9]+\([0-9]+\)$' shown
+    run ! grep '#' shown
+}

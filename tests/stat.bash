@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016
 # For the tests of lq-stat, lq-fit and lq-plot.
 
 # cell NAME COLUMN [X]: from the table on standard input, in the rows whose second cell is NAME.

@@ -219,7 +219,7 @@ lq_error lq_write_fits(const lq_recipe *recipe, lq_fit_plan *plan, const lq_comm
     }
     error = error ? error : lq_output_flush(table->output);
     for (size_t i = 0; i < count; i++) {
-        if (!error)
+        if (!error && outcomes[i].points.rows)
             warn(&outcomes[i]);
         lq_clear_results(&outcomes[i].points);
         lq_clear_results(&outcomes[i].parameters);

@@ -85,7 +85,7 @@ lq_page lq_lay_out(const lq_figure *figure)
         lq_warning("these are the first %zu of %zu observables; --observable picks others",
                    page.count, panels.count);
     lq_clear_dictionary(&panels);
-    for (size_t i = 0; i < page.count; i++) {
+    for (size_t i = 0; i < page.count && page.panels[i].entries; i++) {
         name_panel(&page.panels[i]);
         put_curves_first(&page.panels[i]);
     }

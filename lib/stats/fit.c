@@ -323,7 +323,7 @@ lq_error lq_fit_points(lq_pool *pool, const lq_model *model, const lq_point *poi
     if (isinf(fit->chi2))
         return lq_fail(LQ_UNCONVERGED, "the model is not finite at every x of the range, for any "
                                        "parameters tried; change --range, or give --start");
-    gsl_matrix *response;
+    gsl_matrix *response = NULL;
     LQ_TRY(find_axes(&f));
     LQ_TRY(find_response(&f, fit, &response));
     if (options.uncorrelated)

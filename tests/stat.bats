@@ -181,7 +181,7 @@ large        1230(30)         0.5(0)        0   2
 END
 }
 
-@test "lq-stat and lq-fit need no library but the C library" {
+@test "lq-stat and lq-fit run without GSL, BLAS and CUDA" {
     run ldd "$LQ_BUILD/bin/lq-stat" "$LQ_BUILD/bin/lq-fit"
     [[ $output == *libc.so* && $output != *gsl* && $output != *blas* && $output != *cuda* ]]
 }

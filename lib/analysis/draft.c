@@ -34,17 +34,48 @@ size_t lq_draft_observable_at(lq_draft *draft, const char *name, double x, bool 
     return draft->last = number;
 }
 
-/* Doubles the room. The analysis will need a few times what the values themselves take. */
+/* Small arrays grow fast, since each move copies them. The analysis will need a few times what the
+ * values themselves take. */
 static lq_error widen(size_t *room)
 {
-    *room = 2 * *room + 4;
+    *room = (*room < 16384 ? 8 : 2) * *room + 4;
     if (*room < (size_t)1 << 22)
         return NULL;
     return lq_check_memory(32 * (double)*room, lq_memory_available(), "so many rows");
 }
 
+static lq_stamp even_row(const lq_draft *draft, size_t row)
+{
+    lq_stamp first = draft->first_row;
+    return (lq_stamp){first.config + (int64_t)row * draft->step, first.chain,
+                      first.line + (uint32_t)row};
+}
+
+static void list_rows(lq_draft *draft)
+{
+    if (draft->rows)
+        return;
+    draft->row_room = draft->row_count;
+    draft->rows = lq_new(draft->row_room * sizeof *draft->rows);
+    for (size_t row = 0; row < draft->row_count; row++)
+        draft->rows[row] = even_row(draft, row);
+}
+
 lq_error lq_draft_add_row(lq_draft *draft, lq_stamp stamp)
 {
+    if (draft->row_count == 0)
+        draft->first_row = stamp;
+    if (draft->row_count < 2)
+        draft->step =
+            stamp.config > draft->first_row.config ? stamp.config - draft->first_row.config : 1;
+    if (!draft->rows) {
+        lq_stamp even = even_row(draft, draft->row_count);
+        if (stamp.config == even.config && stamp.chain == even.chain && stamp.line == even.line) {
+            draft->row_count++;
+            return NULL;
+        }
+        list_rows(draft);
+    }
     if (draft->row_count == draft->row_room) {
         LQ_TRY(widen(&draft->row_room));
         draft->rows = lq_resize(draft->rows, draft->row_room * sizeof stamp);
@@ -62,9 +93,8 @@ static void list_samples(lq_series *series, size_t room)
         series->sample[i] = (uint32_t)i;
 }
 
-lq_error lq_draft_add_value(lq_draft *draft, size_t observable, double value)
+static inline lq_error add_value(lq_draft_observable *growing, size_t row, double value)
 {
-    lq_draft_observable *growing = &draft->observables[observable];
     lq_series *series = &growing->observable.series;
     if (series->count == growing->room) {
         LQ_TRY(widen(&growing->room));
@@ -72,11 +102,20 @@ lq_error lq_draft_add_value(lq_draft *draft, size_t observable, double value)
         if (series->sample)
             series->sample = lq_resize(series->sample, growing->room * sizeof *series->sample);
     }
-    if (series->count != draft->row_count - 1) {
+    if (series->count != row) {
         list_samples(series, growing->room);
-        series->sample[series->count] = (uint32_t)(draft->row_count - 1);
+        series->sample[series->count] = (uint32_t)row;
     }
     series->value[series->count++] = value;
+    return NULL;
+}
+
+lq_error lq_draft_add_values(lq_draft *draft, const size_t *observables, const double *values,
+                             size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            LQ_TRY(add_value(&draft->observables[observables[i]], draft->row_count - 1, values[i]));
     return NULL;
 }
 
@@ -93,9 +132,17 @@ static int compare_rows(const void *a, const void *b, void *stamps)
     return order ? order : (first > second) - (first < second);
 }
 
-/* Numbers the configurations. Returns the sample of each row. */
-static uint32_t *number_samples(const lq_draft *draft, uint64_t drop, lq_ensemble *ensemble)
+/* Numbers the configurations. Returns the sample of each row, or NULL if that is its number. */
+static uint32_t *number_samples(lq_draft *draft, uint64_t drop, lq_ensemble *ensemble)
 {
+    ensemble->chain_count = draft->chains.count;
+    ensemble->chain_end = lq_new(ensemble->chain_count * sizeof *ensemble->chain_end);
+    if (!draft->rows && drop == 0) {
+        ensemble->sample_count = ensemble->chain_end[0] = draft->row_count;
+        ensemble->step = draft->step;
+        return NULL;
+    }
+    list_rows(draft);
     lq_series order = {.count = draft->row_count};
     for (size_t i = 1; i < order.count && !order.sample; i++) {
         if (compare_stamps(draft->rows[i - 1], draft->rows[i]) <= 0)
@@ -105,8 +152,6 @@ static uint32_t *number_samples(const lq_draft *draft, uint64_t drop, lq_ensembl
     }
     uint32_t *sample_of = lq_new(order.count * sizeof *sample_of);
     ensemble->config = lq_new(order.count * sizeof *ensemble->config);
-    ensemble->chain_count = draft->chains.count;
-    ensemble->chain_end = lq_new(ensemble->chain_count * sizeof *ensemble->chain_end);
     lq_stamp last = {0};
     for (size_t i = 0, seen = 0; i < order.count; i++) {
         size_t row = lq_sample_at(&order, i);
@@ -196,7 +241,7 @@ bool lq_finish_draft(lq_draft *draft, uint64_t drop, lq_ensemble *ensemble, lq_r
     bool distinct = true;
     for (size_t i = 0; i < count && distinct; i++) {
         lq_observable *observable = &draft->observables[i].observable;
-        distinct = place_series(draft, sample_of, &observable->series, repeat);
+        distinct = !sample_of || place_series(draft, sample_of, &observable->series, repeat);
         repeat->observable = observable->name;
         if (distinct && observable->series.count > 0) {
             ensemble->observables[ensemble->observable_count++] = *observable;

@@ -21,7 +21,9 @@ typedef struct {
 /* All zero is empty. */
 typedef struct {
     lq_dictionary chains, names, keys;
-    lq_stamp *rows;
+    lq_stamp *rows; /* NULL while they are adjacent lines of one chain, evenly spaced */
+    lq_stamp first_row;
+    int64_t step;
     size_t row_count, row_room;
     lq_draft_observable *observables; /* one for each key */
     size_t observable_room, last;
@@ -32,8 +34,9 @@ size_t lq_draft_observable_at(lq_draft *draft, const char *name, double x, bool 
 
 LQ_CHECKED lq_error lq_draft_add_row(lq_draft *draft, lq_stamp stamp);
 
-/* Gives the observable this value in the last row. */
-LQ_CHECKED lq_error lq_draft_add_value(lq_draft *draft, size_t observable, double value);
+/* Gives the observables these values in the last row. NaN is none. */
+LQ_CHECKED lq_error lq_draft_add_values(lq_draft *draft, const size_t *observables,
+                                        const double *values, size_t count);
 
 /* Two rows that give an observable a value on the same configuration. */
 typedef struct {

@@ -36,12 +36,15 @@ typedef struct {
     const lq_load_options *options;
     lq_dataset *dataset;
     lq_columns columns;
+    double *values; /* of the present row */
     origin *tables;
     size_t table_count, table_room;
     uint64_t line;
     lq_dictionary names;
     growing_ensemble *ensembles;
     size_t ensemble_room;
+    growing_ensemble *ensemble; /* of the last row */
+    uint32_t chain;
     bool has_annealing;
 } loader;
 
@@ -62,6 +65,7 @@ static lq_error start_table(loader *l, const lq_row *row)
     l->tables[l->table_count++] = (origin){l->line + 1, row->line, lq_format("%s", row->file)};
     lq_clear_columns(&l->columns);
     LQ_TRY(lq_assign_columns(row, l->options, &l->columns));
+    l->values = lq_resize(l->values, l->columns.values.count * sizeof *l->values);
     l->has_annealing |= l->columns.model != NULL;
     return NULL;
 }
@@ -77,7 +81,7 @@ static lq_error append_key(lq_row *row, size_t column, char **name)
     return NULL;
 }
 
-static lq_error find_ensemble(loader *l, lq_row *row, growing_ensemble **ensemble)
+static lq_error find_ensemble(loader *l, lq_row *row)
 {
     const lq_columns *c = &l->columns;
     const char *name = c->model && *c->model  ? c->model
@@ -92,7 +96,7 @@ static lq_error find_ensemble(loader *l, lq_row *row, growing_ensemble **ensembl
     size_t number = lq_number_of(&l->names, full ? full : name);
     free(full);
     l->ensembles = lq_reach(l->ensembles, &l->ensemble_room, number, sizeof *l->ensembles);
-    *ensemble = &l->ensembles[number];
+    l->ensemble = &l->ensembles[number];
     return error;
 }
 
@@ -132,7 +136,7 @@ static uint32_t find_chain(const loader *l, const lq_row *row, growing_ensemble 
 static lq_error add_row(const loader *l, lq_row *row, growing_ensemble *e, size_t observable)
 {
     const lq_columns *c = &l->columns;
-    lq_stamp stamp = {0, find_chain(l, row, e), (uint32_t)l->line};
+    lq_stamp stamp = {0, l->chain, (uint32_t)l->line};
     if (c->config >= 0) {
         double config;
         LQ_TRY(lq_row_number(row, (size_t)c->config, &config));
@@ -178,21 +182,20 @@ static lq_error take_row(lq_row *row, void *context)
     l->line = table->counted + row->line - table->line;
     if (l->line >= UINT32_MAX)
         return lq_fail(LQ_FAILURE, "the input is longer than the limit of 2^32 lines");
-    growing_ensemble *e;
-    LQ_TRY(find_ensemble(l, row, &e));
+    bool may_change = row->starts_table || c->ensemble >= 0 || c->keys.count > 0;
+    if (may_change)
+        LQ_TRY(find_ensemble(l, row));
+    growing_ensemble *e = l->ensemble;
+    if (may_change || c->chain >= 0)
+        l->chain = find_chain(l, row, e);
     for (size_t i = 0; i < c->constants.count; i++) {
         size_t column = c->constants.places[i];
         LQ_TRY(check_constant(l, e, row->names[column], row->cells[column].text));
     }
     LQ_TRY(find_observables(l, row, e));
     LQ_TRY(add_row(l, row, e, e->observables[0]));
-    for (size_t i = 0; i < c->values.count; i++) {
-        double value;
-        LQ_TRY(lq_row_number(row, c->values.places[i], &value));
-        if (!isnan(value))
-            LQ_TRY(lq_draft_add_value(&e->draft, e->observables[i], value));
-    }
-    return NULL;
+    LQ_TRY(lq_row_numbers(row, c->values.places, c->values.count, l->values));
+    return lq_draft_add_values(&e->draft, e->observables, l->values, c->values.count);
 }
 
 static lq_error refuse_repeat(const loader *l, const lq_repeat *repeat)
@@ -260,6 +263,7 @@ static void clear_loader(loader *l)
     }
     for (size_t i = 0; i < l->table_count; i++)
         free(l->tables[i].file);
+    free(l->values);
     free(l->tables);
     free(l->ensembles);
     lq_clear_dictionary(&l->names);

@@ -1,7 +1,9 @@
-PACKAGES += libgsl-dev
+PACKAGES += libgsl-dev libfftw3-dev
 
-# Static, so that these run where GSL is not installed. For them alone, so that its plain BLAS
+# Static, so that these run where neither is installed. For them alone, so that GSL's plain BLAS
 # never stands in for a tuned one.
-GSL_LIBS := -l:libgsl.a -l:libgslcblas.a
-$(addprefix $(BUILD)/bin/,lq-stat lq-fit lq-plot): LIBS += $(GSL_LIBS)
-$(filter $(BUILD)/tests/unit/stats_%,$(UNIT_TESTS)): LIBS += $(GSL_LIBS)
+STATS_LIBS := -l:libgsl.a -l:libgslcblas.a -l:libfftw3.a
+$(addprefix $(BUILD)/bin/,lq-stat lq-fit lq-plot): LIBS += $(STATS_LIBS)
+$(filter $(BUILD)/tests/unit/stats_%,$(UNIT_TESTS)): LIBS += $(STATS_LIBS)
+
+$(BUILD)/obj/lib/stats/correlate.o: LQ_CFLAGS += -ffp-contract=fast

@@ -39,7 +39,8 @@ bool lq_chains_disagree(const lq_timeline *timeline, const double *value, lq_gam
                                              degrees_of_freedom(timeline, within)) < FALSE_ALARM;
 }
 
-static lq_timeline second_halves(const lq_timeline *whole)
+/* Shifts each chain so that its second half has the mean 0, and returns those halves. */
+static lq_timeline settle_second_halves(const lq_timeline *whole, double *value)
 {
     lq_timeline halves = {.time = whole->time, .stride = whole->stride, .lags = whole->lags / 2};
     halves.chains = lq_new(whole->chain_count * sizeof *halves.chains);
@@ -50,24 +51,28 @@ static lq_timeline second_halves(const lq_timeline *whole)
         lq_span half = {chain.first + chain.count / 2, chain.count - chain.count / 2};
         halves.chains[halves.chain_count++] = half;
         halves.rows += half.count;
+        double settled = lq_mean_of(value + half.first, half.count);
+#pragma omp simd
+        for (size_t row = chain.first; row < chain.first + chain.count; row++)
+            value[row] -= settled;
     }
     return halves;
 }
 
-static double offset_of(const double *value, size_t count, double settled)
+static double offset_of(const double *value, size_t count)
 {
-    return lq_sum_about(value, count, settled) / (double)count;
+    return lq_sum_about(value, count, 0) / (double)count;
 }
 
 /* Heavy tails bring bursts. Unlike them, a slow start was as far off before, and is well beyond
  * anything in the second half. */
-static bool is_burst(const double *value, size_t rows, lq_span block, double settled)
+static bool is_burst(const double *value, size_t rows, lq_span block)
 {
-    double offset = offset_of(value + block.first, block.count, settled);
-    if (block.first > 0 && offset_of(value, block.first, settled) / offset < 0.5)
+    double offset = offset_of(value + block.first, block.count);
+    if (block.first > 0 && offset_of(value, block.first) / offset < 0.5)
         return true;
     for (size_t first = rows / 2; first + block.count <= rows; first += block.count)
-        if (1.25 * fabs(offset_of(value + first, block.count, settled)) > fabs(offset))
+        if (1.25 * fabs(offset_of(value + first, block.count)) > fabs(offset))
             return true;
     return false;
 }
@@ -77,38 +82,35 @@ static size_t last_odd_row(const double *value, size_t rows, lq_gamma late, doub
                            double chance)
 {
     size_t half = rows / 2, last = 0;
-    double settled = lq_mean_of(value + half, rows - half), blocks = log2((double)rows);
+    double blocks = log2((double)rows);
     for (size_t first = 0, count = 1; first + count <= half; first += count, count = first) {
         double spread = sqrt(variance_of_mean(late, count) + variance_of_mean(late, rows - half));
-        double pull = fabs(offset_of(value + first, count, settled)) / spread;
+        double pull = fabs(offset_of(value + first, count)) / spread;
         bool goes_on = last > 0 && last == first && pull > 2;
         if (goes_on || (pull > 5 && 2 * blocks * gsl_cdf_tdist_Q(pull, freedom) < chance &&
-                        !is_burst(value, rows, (lq_span){first, count}, settled)))
+                        !is_burst(value, rows, (lq_span){first, count})))
             last = first + count;
     }
     return last;
 }
 
-size_t lq_unthermalised_rows(const lq_timeline *timeline, const double *value)
+size_t lq_unthermalised_rows(const lq_timeline *timeline, double *value)
 {
-    lq_timeline halves = second_halves(timeline);
+    lq_timeline halves = settle_second_halves(timeline, value);
+    lq_gamma late = {0};
+    if (halves.chain_count > 0)
+        late = lq_gamma_method(&halves, value, (lq_gamma_options){.s_factor = 2});
     size_t most = 0;
-    if (halves.chain_count > 0) {
-        double *centred = lq_new(timeline->rows * sizeof *centred);
-        lq_centre_chains(&halves, value, centred);
-        lq_gamma late = lq_gamma_method(&halves, centred, (lq_gamma_options){.s_factor = 2});
-        free(centred);
-        for (size_t i = 0; late.variance > 0 && i < timeline->chain_count; i++) {
-            lq_span chain = timeline->chains[i];
-            if (chain.count < LEAST_ROWS_TO_HALVE)
-                continue;
-            size_t last = last_odd_row(value + chain.first, chain.count, late,
-                                       degrees_of_freedom(&halves, late),
-                                       FALSE_ALARM / (double)halves.chain_count);
-            /* The drift goes on for a while below the noise. */
-            last = 2 * last < chain.count / 2 ? 2 * last : chain.count / 2;
-            most = last > most ? last : most;
-        }
+    for (size_t i = 0; late.variance > 0 && i < timeline->chain_count; i++) {
+        lq_span chain = timeline->chains[i];
+        if (chain.count < LEAST_ROWS_TO_HALVE)
+            continue;
+        size_t last =
+            last_odd_row(value + chain.first, chain.count, late, degrees_of_freedom(&halves, late),
+                         FALSE_ALARM / (double)halves.chain_count);
+        /* The drift goes on for a while below the noise. */
+        last = 2 * last < chain.count / 2 ? 2 * last : chain.count / 2;
+        most = last > most ? last : most;
     }
     free(halves.chains);
     return most;

@@ -4,7 +4,9 @@
 
 #include <stddef.h>
 
-/* Adds the sum over i of value[i] * value[i + t] to sums[t], for each t below `lags`. */
-void lq_add_lagged_products(const double *value, size_t length, size_t lags, double *sums);
+/* Adds the sum over i of value[i] * value[i + t] to sums[t], for each t from `first` to below
+ * `lags`. Not for several threads at once. */
+void lq_add_lagged_products(const double *value, size_t length, size_t first, size_t lags,
+                            double *sums);
 
 #endif

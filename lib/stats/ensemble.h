@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     char *name; /* or NULL */
     size_t sample_count, chain_count, observable_count;
-    int64_t *config;
+    int64_t *config, step;      /* NULL for a single chain whose numbers go up by `step` */
     size_t *chain_end;          /* the first sample past each chain */
     lq_observable *observables; /* those of one name are adjacent, in the order of x */
 } lq_ensemble;

@@ -6,41 +6,52 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-static void add_chain(const lq_timeline *timeline, lq_span chain, const double *delta, size_t lags,
-                      double *sums, double *pairs)
+enum { FIRST_LAGS = 64 };
+
+/* The normalised autocorrelation, as far as it has been needed. */
+typedef struct {
+    const lq_timeline *timeline;
+    const double *delta;
+    double variance, *rho; /* two zeros follow the last lag */
+    size_t lags;
+} autocorrelation;
+
+static void add_chain(const autocorrelation *a, lq_span chain, size_t lags, double *pairs)
 {
-    const size_t *time = timeline->time ? timeline->time + chain.first : NULL;
+    const size_t *time = a->timeline->time ? a->timeline->time + chain.first : NULL;
     size_t length = time ? time[chain.count - 1] - time[0] + 1 : chain.count;
-    delta += chain.first;
+    const double *delta = a->delta + chain.first;
     if (length == chain.count) {
-        lq_add_lagged_products(delta, length, lags, sums);
-        for (size_t t = 0; t < lags && t < length; t++)
+        lq_add_lagged_products(delta, length, a->lags, lags, a->rho);
+        for (size_t t = a->lags; t < lags && t < length; t++)
             pairs[t] += (double)(length - t);
         return;
     }
     double *spread = lq_new(length * sizeof *spread);
     for (size_t i = 0; i < chain.count; i++)
         spread[time[i] - time[0]] = delta[i];
-    lq_add_lagged_products(spread, length, lags, sums);
+    lq_add_lagged_products(spread, length, a->lags, lags, a->rho);
     for (size_t i = 0; i < chain.count; i++)
         spread[time[i] - time[0]] = 1;
-    lq_add_lagged_products(spread, length, lags, pairs);
+    lq_add_lagged_products(spread, length, a->lags, lags, pairs);
     free(spread);
 }
 
-/* The normalised autocorrelation at the first `lags` lags, and then two zeros. */
-static double *autocorrelation(const lq_timeline *timeline, const double *delta, size_t lags,
-                               double *variance)
+static void extend(autocorrelation *a, size_t lags)
 {
-    double *rho = lq_new((lags + 2) * sizeof *rho), *pairs = lq_new(lags * sizeof *pairs);
-    for (size_t i = 0; i < timeline->chain_count; i++)
-        add_chain(timeline, timeline->chains[i], delta, lags, rho, pairs);
-    *variance = rho[0] / (double)timeline->rows;
-    for (size_t t = 0; *variance > 0 && t < lags; t++)
-        rho[t] /= fmax(1, round(pairs[t])) * *variance;
+    double *pairs = lq_new(lags * sizeof *pairs);
+    a->rho = lq_resize(a->rho, (lags + 2) * sizeof *a->rho);
+    memset(a->rho + a->lags, 0, (lags + 2 - a->lags) * sizeof *a->rho);
+    for (size_t i = 0; i < a->timeline->chain_count; i++)
+        add_chain(a, a->timeline->chains[i], lags, pairs);
+    if (a->lags == 0)
+        a->variance = a->rho[0] / (double)a->timeline->rows;
+    for (size_t t = a->lags; a->variance > 0 && t < lags; t++)
+        a->rho[t] /= fmax(1, round(pairs[t])) * a->variance;
+    a->lags = lags;
     free(pairs);
-    return rho;
 }
 
 /* Anticorrelation never shrinks an error. */
@@ -63,13 +74,21 @@ static size_t automatic_window(const double *rho, size_t lags, double n, lq_gamm
     return 0;
 }
 
+static double square(double a)
+{
+    return a * a;
+}
+
 static double error_of_rho(const double *rho, size_t lags, double n, size_t t)
 {
-    double sum = 0;
-    for (size_t k = 1; k + t < lags; k++) {
-        double term = rho[k + t] + rho[k > t ? k - t : t - k] - 2 * rho[k] * rho[t];
-        sum += term * term;
-    }
+    double sum = 0, twice = 2 * rho[t];
+    size_t end = lags > t ? lags - t : 0, turn = t < end ? t : end;
+#pragma omp simd reduction(+ : sum)
+    for (size_t k = 1; k < turn; k++)
+        sum += square(rho[k + t] + rho[t - k] - twice * rho[k]);
+#pragma omp simd reduction(+ : sum)
+    for (size_t k = turn; k < end; k++)
+        sum += square(rho[k + t] + rho[k - t] - twice * rho[k]);
     return sqrt(sum / n);
 }
 
@@ -81,7 +100,7 @@ static size_t tail_window(const double *rho, size_t lags, size_t end, double n, 
     double *mirrored = lq_new(2 * lags * sizeof *mirrored), *sums = lq_new(2 * end * sizeof *sums);
     for (size_t t = 0; t < lags; t++)
         mirrored[lags - 1 + t] = mirrored[lags - 1 - t] = rho[t];
-    lq_add_lagged_products(mirrored, 2 * lags - 1, 2 * end, sums);
+    lq_add_lagged_products(mirrored, 2 * lags - 1, 0, 2 * end, sums);
     size_t t = least > 1 ? least : 1;
     for (; t < end; t++) {
         double r = rho[t], rounding = 1e-10 * sums[0];
@@ -109,39 +128,43 @@ static void sum_to_window(const double *rho, size_t lags, double n, double tau_e
     result->error = sqrt(2 * result->tau_int * result->variance * (1 + 1 / n) / n);
 }
 
-/* Most windows are short, so the lags are computed only as far as they are needed. */
-static size_t more_lags(size_t lags, size_t all)
+/* A guess at how far the window will reach, from the decay so far. */
+static size_t more_lags(const autocorrelation *a)
 {
-    size_t next = lags == 0 ? 32 : lags < 256 ? 256 : 32 * lags;
-    return next < all ? next : all;
+    double last = fmin(fabs(a->rho[a->lags - 1] / a->rho[a->lags / 2]), 1 - 1e-9),
+           lags = (double)a->lags;
+    double decay = a->rho[a->lags - 1] > 0.1 ? -0.5 * lags / log(last) : 0;
+    return (size_t)fmin(fmin(fmax(4 * lags, 8 * decay), 2048 * lags), (double)a->timeline->lags);
+}
+
+/* Sets the window, computing lags only as far as it needs them. */
+static void find_window(autocorrelation *a, lq_gamma_options options, lq_gamma *result)
+{
+    size_t all = a->timeline->lags, widest = all - 1;
+    double n = (double)a->timeline->rows;
+    if (options.tau_exp > 0) {
+        widest = all < 6 ? 1 : all / 2 - 2;
+        extend(a, all);
+        result->window = tail_window(a->rho, all, widest + 1, n, options.least_window);
+    } else {
+        while (!(result->window = automatic_window(a->rho, a->lags, n, options)) && a->lags < all)
+            extend(a, more_lags(a));
+    }
+    result->window_is_cut = result->window == 0;
+    result->window = result->window_is_cut ? widest : result->window;
 }
 
 lq_gamma lq_gamma_method(const lq_timeline *timeline, const double *delta, lq_gamma_options options)
 {
-    lq_gamma result = {.tau_int = 0.5};
     double n = (double)timeline->rows;
-    bool tail = options.tau_exp > 0;
-    if (timeline->lags < 2 || (options.s_factor == 0 && !tail)) {
-        free(autocorrelation(timeline, delta, 1, &result.variance));
-        result.error = sqrt(result.variance / (n - 1));
-        return result;
+    bool in_time = timeline->lags >= 2 && options.s_factor + options.tau_exp > 0;
+    autocorrelation a = {.timeline = timeline, .delta = delta};
+    extend(&a, !in_time ? 1 : timeline->lags < FIRST_LAGS ? timeline->lags : FIRST_LAGS);
+    lq_gamma result = {sqrt(a.variance / (n - 1)), a.variance, .tau_int = 0.5};
+    if (in_time && a.variance > 0) {
+        find_window(&a, options, &result);
+        sum_to_window(a.rho, a.lags, n, options.tau_exp, &result);
     }
-    size_t widest = !tail ? timeline->lags - 1 : timeline->lags < 6 ? 1 : timeline->lags / 2 - 2;
-    for (size_t lags = 0; !result.window;) {
-        lags = tail ? timeline->lags : more_lags(lags, timeline->lags);
-        double *rho = autocorrelation(timeline, delta, lags, &result.variance);
-        if (!(result.variance > 0)) {
-            free(rho);
-            break;
-        }
-        result.window = tail ? tail_window(rho, lags, widest + 1, n, options.least_window)
-                             : automatic_window(rho, lags, n, options);
-        result.window_is_cut = !result.window && lags == timeline->lags;
-        if (result.window_is_cut)
-            result.window = widest;
-        if (result.window)
-            sum_to_window(rho, lags, n, options.tau_exp, &result);
-        free(rho);
-    }
+    free(a.rho);
     return result;
 }

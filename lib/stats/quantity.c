@@ -4,6 +4,7 @@
 #include "stats/timeline.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void *lq_pool_adopt(lq_pool *pool, void *block)
 {
@@ -151,23 +152,37 @@ static void unite(lq_series *all, const lq_series *other)
     *all = (lq_series){.count = count, .sample = merged};
 }
 
+static void add_part(lq_series *all, const lq_series *part, double weight, double mean,
+                     double rounding)
+{
+    if (part->count == all->count) {
+#pragma omp simd
+        for (size_t row = 0; row < part->count; row++)
+            all->value[row] += weight * (part->value[row] - mean - rounding);
+        return;
+    }
+    for (size_t row = 0, place = 0; row < part->count; row++) {
+        seek(all, lq_sample_at(part, row), &place);
+        all->value[place] += weight * (part->value[row] - mean - rounding);
+    }
+}
+
 lq_series lq_fluctuations(const lq_quantity *quantity)
 {
     lq_series all = {0};
     for (size_t i = 0; i < quantity->term_count; i++)
         unite(&all, &quantity->terms[i].of->series);
-    all.value = lq_new(all.count * sizeof *all.value);
+    size_t size = all.count * sizeof *all.value;
+    all.value = lq_resize(NULL, size);
+    explicit_bzero(all.value,
+                   size); /* pages from calloc would fault twice: to read, then to write */
     for (size_t i = 0; i < quantity->term_count; i++) {
         const lq_quantity *mean = quantity->terms[i].of;
         const lq_series *part = &mean->series;
         /* A mean over fewer samples gives each of them more weight. */
         double weight = quantity->terms[i].slope * ((double)all.count / (double)part->count);
         double rounding = lq_sum_about(part->value, part->count, mean->value) / (double)part->count;
-        for (size_t row = 0, place = 0; row < part->count; row++, place++) {
-            if (part->count < all.count)
-                seek(&all, lq_sample_at(part, row), &place);
-            all.value[place] += weight * (part->value[row] - mean->value - rounding);
-        }
+        add_part(&all, part, weight, mean->value, rounding);
     }
     return all;
 }

@@ -8,13 +8,15 @@
 enum { MOST_TIME_PER_ROW = 16 };
 
 typedef struct {
-    const int64_t *config;
+    const lq_ensemble *ensemble;
     const lq_series *series;
 } stamps;
 
-static int64_t step_to(stamps c, size_t row)
+static inline int64_t step_to(stamps c, size_t row)
 {
-    return c.config[lq_sample_at(c.series, row)] - c.config[lq_sample_at(c.series, row - 1)];
+    size_t to = lq_sample_at(c.series, row), from = lq_sample_at(c.series, row - 1);
+    const int64_t *config = c.ensemble->config;
+    return config ? config[to] - config[from] : (int64_t)(to - from) * c.ensemble->step;
 }
 
 static bool is_even(stamps c, lq_span chain)
@@ -104,7 +106,12 @@ static size_t length_of(stamps c, const lq_timeline *timeline, lq_span chain)
 
 lq_timeline lq_make_timeline(const lq_ensemble *ensemble, const lq_series *series)
 {
-    stamps c = {ensemble->config, series};
+    if (!ensemble->config && !series->sample) {
+        lq_span *chain = lq_new(sizeof *chain);
+        chain->count = series->count;
+        return (lq_timeline){series->count, 1, chain, NULL, ensemble->step, series->count / 2};
+    }
+    stamps c = {ensemble, series};
     lq_timeline timeline = {.rows = series->count};
     timeline.chains = lq_new(ensemble->chain_count * sizeof *timeline.chains);
     for (size_t i = 0, first = 0; i < ensemble->chain_count; i++) {
@@ -135,6 +142,7 @@ double lq_sum_about(const double *value, size_t count, double centre)
         return lq_sum_about(value, count / 2, centre) +
                lq_sum_about(value + count / 2, count - count / 2, centre);
     double sum = 0;
+#pragma omp simd reduction(+ : sum)
     for (size_t i = 0; i < count; i++)
         sum += value[i] - centre;
     return sum;
@@ -151,6 +159,7 @@ void lq_centre_chains(const lq_timeline *timeline, const double *value, double *
     for (size_t i = 0; i < timeline->chain_count; i++) {
         lq_span chain = timeline->chains[i];
         double mean = lq_mean_of(value + chain.first, chain.count);
+#pragma omp simd
         for (size_t row = chain.first; row < chain.first + chain.count; row++)
             centred[row] = value[row] - mean;
     }

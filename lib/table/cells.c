@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "table/number.h"
+#include "table/search.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -83,6 +84,28 @@ bool lq_split(char *text, size_t length, char separator, lq_cells *cells)
     }
 }
 
+/* Blanks, quotes, # and NUL all come before '(' in ASCII. */
+bool lq_split_plain(char *text, char separator, size_t columns, lq_cells *cells)
+{
+    lq_cell *cell = cells->cell, *last = cell + columns - 1;
+    cells->count = columns;
+    cells->quoted = false;
+    for (char *start = text;; text += 64)
+        for (uint64_t found = lq_search_64(text, separator, '('); found; found &= found - 1) {
+            char *c = text + __builtin_ctzll(found);
+            if (c == start && (*c != ' ' || separator != LQ_BLANKS))
+                return false;
+            if (c > start) {
+                *cell = (lq_cell){start, (size_t)(c - start)};
+                if (cell++ == last)
+                    return *c == '\0';
+                if (*c != separator)
+                    return false;
+            }
+            start = c + 1;
+        }
+}
+
 size_t lq_cells_width(const lq_cells *cells)
 {
     size_t width = cells->count;
@@ -111,7 +134,8 @@ void lq_finish_cells(lq_cells *cells, const char *text)
     for (lq_cell *cell = cells->cell; cell < cells->cell + cells->count; cell++) {
         if (cells->quoted && cell->text > text && cell->text[-1] == '"')
             undouble_quotes(cell);
-        cell->text[cell->length] = '\0';
+        if (cell->text[cell->length]) /* a needless store would stall the next wide load */
+            cell->text[cell->length] = '\0';
     }
 }
 

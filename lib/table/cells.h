@@ -19,6 +19,10 @@ typedef struct {
 /* False if a quote is not closed, or there are more than LQ_MAX_COLUMNS cells. */
 bool lq_split(char *text, size_t length, char separator, lq_cells *cells);
 
+/* The same for a line of the file that has `columns` cells and no quote, remark or padding, as
+ * most have. False for any other. The cells must have that room already. */
+bool lq_split_plain(char *text, char separator, size_t columns, lq_cells *cells);
+
 /* True if there are `columns` cells, and any further ones are empty. */
 bool lq_cells_fit(const lq_cells *cells, size_t columns);
 

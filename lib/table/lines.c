@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "io/source.h"
+#include "table/search.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -22,6 +23,7 @@ struct lq_lines {
     iconv_t from_utf16; /* or NULL */
     char *undecoded;
     size_t undecoded_size;
+    char *buffer;
     char *text; /* whole lines up to `indexed`, then the start of one up to `size` */
     size_t indexed, size, capacity;
     extent *extents; /* of the lines at hand, from `first` to `count` */
@@ -119,23 +121,31 @@ static void make_room(lq_lines *lines)
     }
     if (lines->capacity <= lines->size + 2 * BLOCK) {
         lines->capacity = 2 * lines->size + 3 * BLOCK;
-        lines->text = lq_resize(lines->text, lines->capacity);
+        lines->buffer = lq_resize(lines->buffer, lines->capacity + 2 * LQ_LINE_MARGIN);
+        lines->text = (char *)memset(lines->buffer, 0, LQ_LINE_MARGIN) + LQ_LINE_MARGIN;
     }
 }
 
 static void index_lines(lq_lines *lines, char *from, const char *end)
 {
-    for (char *stop; (stop = memchr(from, '\n', (size_t)(end - from))); from = stop + 1) {
-        if (lines->count == lines->room) {
+    char *text = lines->text;
+    size_t start = lines->indexed, count = lines->count;
+    for (; from < end; from += 64) {
+        if (count + 64 > lines->room) {
             lines->room = 2 * lines->room + 1024;
             lines->extents = lq_resize(lines->extents, lines->room * sizeof *lines->extents);
         }
-        size_t next = (size_t)(stop - lines->text) + 1;
-        lines->extents[lines->count++] =
-            (extent){(uint32_t)lines->indexed, (uint32_t)(next - 1 - lines->indexed)};
-        lines->indexed = next;
-        *stop = '\0';
+        uint64_t found = lq_search_64(from, '\n', INT8_MIN);
+        found &= end - from < 64 ? ((uint64_t)1 << (end - from)) - 1 : UINT64_MAX;
+        for (; found; found &= found - 1) {
+            size_t stop = (size_t)(from - text + __builtin_ctzll(found));
+            lines->extents[count++] = (extent){(uint32_t)start, (uint32_t)(stop - start)};
+            text[stop] = '\0';
+            start = stop + 1;
+        }
     }
+    lines->indexed = start;
+    lines->count = count;
 }
 
 static lq_error read_block(lq_lines *lines)
@@ -175,9 +185,8 @@ lq_line lq_lines_peek(lq_lines *lines, size_t ahead)
     size_t place = lines->first + ahead;
     if (place >= lines->count)
         return (lq_line){0};
-    lq_line line = {lines->text + lines->extents[place].start, lines->extents[place].length,
-                    lines->dropped + ahead + 1, false,
-                    lines->unterminated && place + 1 == lines->count};
+    lq_line line = {lines->text + lines->extents[place].start, lines->extents[place].length, false,
+                    lines->dropped + ahead + 1, lines->unterminated && place + 1 == lines->count};
     while (line.text[0] == '\xef' && line.text[1] == '\xbb' && line.text[2] == '\xbf') {
         line.text += 3;
         line.length -= 3;
@@ -199,7 +208,7 @@ lq_error lq_lines_close(lq_lines *lines, lq_error error)
     if (lines->from_utf16)
         iconv_close(lines->from_utf16);
     free(lines->undecoded);
-    free(lines->text);
+    free(lines->buffer);
     free(lines->extents);
     free(lines);
     return error;

@@ -8,11 +8,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* So many bytes before and after each line may be read, whatever they hold. */
+enum { LQ_LINE_MARGIN = 64 };
+
 typedef struct {
     char *text; /* NUL-terminated; NULL past the end or a failure */
     size_t length;
-    uint64_t number;
     bool marked;       /* it began with a byte-order mark, so a file began here */
+    uint64_t number;   /* between the flags, since one load of both would stall */
     bool unterminated; /* the last line, and without a line end */
 } lq_line;
 

@@ -10,20 +10,40 @@
 #include <strings.h>
 
 #define UNICODE_MINUS "\xe2\x88\x92"
-#define TEN(e) e##0L, e##1L, e##2L, e##3L, e##4L, e##5L, e##6L, e##7L, e##8L, e##9L
 
-enum { POWERS = 80, EXACT_DIGITS = 19 };
+enum { MOST_POWER = 100, EXACT_DIGITS = 19, MOST_QUICK_LENGTH = 24 };
 
-static const long double powers_of_ten[2][POWERS] = {
-    {TEN(1e0), TEN(1e1), TEN(1e2), TEN(1e3), TEN(1e4), TEN(1e5), TEN(1e6), TEN(1e7)},
-    {TEN(1e-0), TEN(1e-1), TEN(1e-2), TEN(1e-3), TEN(1e-4), TEN(1e-5), TEN(1e-6), TEN(1e-7)}};
+_Static_assert(LDBL_MANT_DIG >= 64, "the powers of ten need 64 bits");
+
+/* Each is mantissa * 2^(exponent - 64), to a unit of the mantissa, whose top bit is set. */
+static struct {
+    uint64_t mantissa;
+    int exponent;
+} powers_of_ten[2 * MOST_POWER + 1];
+
+/* Those past 10^19 overflow, but only ever multiply 0. */
+static uint64_t whole_powers[MOST_QUICK_LENGTH] = {1};
+
+/* The 32 bytes from place n on keep the last n of 32 characters. */
+static uint8_t last_bytes[64];
+
+__attribute__((constructor)) static void fill_tables(void)
+{
+    for (int i = 0; i <= 2 * MOST_POWER; i++) {
+        long double power = powl(10, i - MOST_POWER);
+        powers_of_ten[i].mantissa = (uint64_t)ldexpl(frexpl(power, &powers_of_ten[i].exponent), 64);
+    }
+    for (int i = 1; i < MOST_QUICK_LENGTH; i++)
+        whole_powers[i] = 10 * whole_powers[i - 1];
+    memset(last_bytes + 32, 0xFF, 32);
+}
 
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
 }
 
-/* Appends the digits at `c` to `number`, eight at a time where it can. Returns their end. */
+/* Appends the digits at `c` to `number`. Returns their end. */
 static inline const char *take_digits(const char *c, const char *end, uint64_t *number)
 {
     const uint64_t each = 0x0101010101010101;
@@ -43,17 +63,25 @@ static inline const char *take_digits(const char *c, const char *end, uint64_t *
     return c;
 }
 
-/* strtod takes most of the time of reading a table, so it gets only the hard cases. The product
- * below is good to two roundings of a long double; if both ends of a wider interval round to one
- * double, that is the nearest. */
-static inline bool scale_quickly(uint64_t digits, long exponent, double *value)
+/* strtod would take most of the time of reading a table, so it gets only the hard cases. The
+ * product below is good to three units, so unless it is that near to halfway between two doubles,
+ * it rounds to the nearest (Lemire, arXiv:2101.11408). */
+static inline bool scale_quickly(uint64_t digits, long exponent, bool negative, double *value)
 {
-    if (labs(exponent) >= POWERS)
+    if (labs(exponent) > MOST_POWER)
         return false;
-    long double product = (long double)digits * powers_of_ten[exponent < 0][labs(exponent)];
-    long double doubt = product * (2 * LDBL_EPSILON);
-    *value = (double)(product - doubt);
-    return *value == (double)(product + doubt);
+    int zeros = __builtin_clzll(digits | 1);
+    uint64_t product = (uint64_t)((unsigned __int128)(digits << zeros) *
+                                      powers_of_ten[MOST_POWER + exponent].mantissa >>
+                                  64);
+    int spare = 10 + (int)(product >> 63);
+    uint64_t raised = (product >> 1) + ((uint64_t)1 << (spare - 2));
+    uint64_t biased =
+        (uint64_t)(1074 + powers_of_ten[MOST_POWER + exponent].exponent + spare - zeros);
+    uint64_t bits = (digits ? (biased << 52) + (raised >> (spare - 1)) : 0) | (uint64_t)negative
+                                                                                  << 63;
+    memcpy(value, &bits, sizeof bits);
+    return ((raised + 2) & (((uint64_t)1 << (spare - 1)) - 1)) >= 4;
 }
 
 static double scale_exactly(const char *mantissa, const char *end, long exponent)
@@ -138,10 +166,51 @@ lq_cell_value lq_read_cell(lq_cell cell)
     for (const char *lead = mantissa; count > EXACT_DIGITS && *lead <= '0' && lead < c; lead++)
         count -= *lead == '0';
     double value;
-    if (count > EXACT_DIGITS || !scale_quickly(digits, exponent, &value))
-        value = scale_exactly(mantissa, c, exponent);
-    return (lq_cell_value){copysign(value, 0.5 - negative),
-                           isfinite(value) ? LQ_CELL_NUMBER : LQ_CELL_NOT_FINITE, mark};
+    if (count > EXACT_DIGITS || !scale_quickly(digits, exponent, negative, &value))
+        value = (negative ? -1 : 1) * scale_exactly(mantissa, c, exponent);
+    return (lq_cell_value){value, isfinite(value) ? LQ_CELL_NUMBER : LQ_CELL_NOT_FINITE, mark};
+}
+
+#define VECTOR_OF(type) type __attribute__((vector_size(32), aligned(1), may_alias))
+
+/* The `count` characters before `end`, if they are digits and no more than 19 after leading zeros.
+ * Neighbours are joined in pairs, fours and eights, across one vector. */
+static inline bool read_fraction(const char *end, long count, uint64_t *fraction)
+{
+    typedef VECTOR_OF(uint8_t) bytes;
+    typedef VECTOR_OF(uint16_t) pairs;
+    typedef VECTOR_OF(uint32_t) fours;
+    typedef VECTOR_OF(uint64_t) eights;
+    bytes digits = (*(const bytes *)(end - 32) - '0') & *(const bytes *)(last_bytes + count);
+    fours four = (fours)((pairs)digits * 2561 >> 8) * 6553601 >> 16;
+    eights eight = (eights)(four * (fours){1, 1, 10000, 1, 10000, 1, 10000, 1});
+    eight = ((eight & UINT32_MAX) + (eight >> 32)) | (eights)((eights)(digits > 9) != 0);
+    *fraction = (eight[1] * 100000000 + eight[2]) * 100000000 + eight[3];
+    return (eight[1] < 1000) & ((int64_t)(eight[2] | eight[3]) >= 0);
+}
+
+static inline bool read_decimal(const lq_cell *cell, double *value)
+{
+    bool negative = *cell->text == '-';
+    const char *first = cell->text + negative, *c = first, *end = cell->text + cell->length;
+    uint64_t whole = 0, fraction;
+    for (; is_digit(*c); c++)
+        whole = 10 * whole + (uint64_t)(*c - '0');
+    long decimals = end - c - 1;
+    if (*c != '.' || decimals < 1 || end - first > MOST_QUICK_LENGTH)
+        return false;
+    bool overflows = (end - first > EXACT_DIGITS + 1) & ((whole != 0) | (c - first > 1));
+    return (read_fraction(end, decimals, &fraction) & !overflows) &&
+           scale_quickly(whole * whole_powers[decimals] + fraction, -decimals, negative, value);
+}
+
+size_t lq_read_decimals(const lq_cell *cells, const size_t *chosen, size_t count, double *values)
+{
+    size_t done = 0;
+    while (__BYTE_ORDER == __LITTLE_ENDIAN && done < count &&
+           read_decimal(&cells[chosen[done]], &values[done]))
+        done++;
+    return done;
 }
 
 bool lq_may_group_thousands(lq_cell cell)

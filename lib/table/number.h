@@ -15,6 +15,10 @@ typedef struct {
 /* The cell need not be NUL-terminated. */
 lq_cell_value lq_read_cell(lq_cell cell);
 
+/* The same, with few branches, for the chosen cells of a line of the file, as long as they are
+ * just [-]DIGITS.DIGITS. Returns how many were. */
+size_t lq_read_decimals(const lq_cell *cells, const size_t *chosen, size_t count, double *values);
+
 /* True for 1,234, whose comma may as well separate thousands. */
 bool lq_may_group_thousands(lq_cell cell);
 

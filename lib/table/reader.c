@@ -78,14 +78,14 @@ static lq_error pass_over(reader *r, size_t count, bool keep_comments)
 }
 
 /* Hands over the next line, which is split into r->cells. */
-static lq_error deliver(reader *r, lq_line line)
+static inline lq_error deliver(reader *r, char *text, uint64_t line)
 {
-    lq_finish_cells(&r->cells, line.text);
+    lq_finish_cells(&r->cells, text);
     r->row.cells = r->cells.cell;
-    r->row.line = line.number;
+    r->row.line = line;
     lq_error error = r->take(&r->row, r->context);
     if (error)
-        return lq_error_at(error, "line %" PRIu64, line.number);
+        return lq_error_at(error, "line %" PRIu64, line);
     r->row.starts_table = false;
     lq_lines_drop(r->lines, 1);
     return NULL;
@@ -101,7 +101,7 @@ static lq_error deliver_next_line(reader *r)
         return lq_refuse_row(&r->layout, line, &r->cells);
     r->number_column = lq_take_census(&r->cells).first_number;
     r->past_history = true;
-    return deliver(r, line);
+    return deliver(r, line.text, line.number);
 }
 
 static lq_error finish_table(const reader *r)
@@ -204,21 +204,26 @@ static lq_error read_slowly(reader *r, lq_layout *found)
                    line.number, lq_lines_peek(r->lines, first).text);
 }
 
-static bool is_plain_row(reader *r, lq_line line)
+static bool is_plain_row(reader *r, const lq_line *line)
 {
-    if (!r->layout.columns || line.marked || line.unterminated ||
-        memchr(line.text, '#', line.length) || !lq_split_row(&r->layout, line, &r->cells))
+    if (!r->layout.columns || line->marked || line->unterminated)
         return false;
-    lq_cell cell = r->cells.cell[r->number_column];
-    return cell.length > 0 && (unsigned)(cell.text[cell.text[0] == '-'] - '0') < 10;
+    if (!lq_split_plain(line->text, r->layout.separator, r->layout.columns, &r->cells) &&
+        (memchr(line->text, '#', line->length) || !lq_split_row(&r->layout, *line, &r->cells)))
+        return false;
+    const lq_cell *cell = &r->cells.cell[r->number_column];
+    return cell->length > 0 && (unsigned)(cell->text[cell->text[0] == '-'] - '0') < 10;
 }
 
 static lq_error read_rows(reader *r)
 {
     bool empty = true;
-    for (lq_line line; (line = lq_lines_peek(r->lines, 0)).text;) {
-        if (is_plain_row(r, line)) {
-            LQ_TRY(deliver(r, line));
+    for (;;) {
+        lq_line line = lq_lines_peek(r->lines, 0);
+        if (!line.text)
+            break;
+        if (is_plain_row(r, &line)) {
+            LQ_TRY(deliver(r, line.text, line.number));
             continue;
         }
         lq_layout found = {0};
@@ -265,7 +270,7 @@ static lq_error note_decimal_mark(lq_row *row, lq_cell cell, char mark)
     return NULL;
 }
 
-lq_error lq_row_number(lq_row *row, size_t column, double *value)
+static lq_error read_any_number(lq_row *row, size_t column, double *value)
 {
     lq_cell cell = row->cells[column];
     lq_cell_value read = lq_read_cell(cell);
@@ -277,6 +282,22 @@ lq_error lq_row_number(lq_row *row, size_t column, double *value)
     if (read.decimal_mark == ',' || (read.decimal_mark && !row->point_line))
         return note_decimal_mark(row, cell, read.decimal_mark);
     return NULL;
+}
+
+lq_error lq_row_numbers(lq_row *row, const size_t *columns, size_t count, double *values)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (row->point_line)
+            i += lq_read_decimals(row->cells, columns + i, count - i, values + i);
+        if (i < count)
+            LQ_TRY(read_any_number(row, columns[i], &values[i]));
+    }
+    return NULL;
+}
+
+lq_error lq_row_number(lq_row *row, size_t column, double *value)
+{
+    return lq_row_numbers(row, &column, 1, value);
 }
 
 bool lq_row_holds_word(const lq_row *row, size_t column)

@@ -40,6 +40,10 @@ LQ_CHECKED lq_error lq_read_tables(const char *const *paths, bool partial, lq_ro
 /* A cell as a finite number, or NaN if it is empty or NA. Anything else is an error. */
 LQ_CHECKED lq_error lq_row_number(lq_row *row, size_t column, double *value);
 
+/* The same for several cells, and faster. */
+LQ_CHECKED lq_error lq_row_numbers(lq_row *row, const size_t *columns, size_t count,
+                                   double *values);
+
 /* True if the cell is neither missing nor spelled like a number. */
 bool lq_row_holds_word(const lq_row *row, size_t column);
 

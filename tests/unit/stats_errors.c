@@ -69,10 +69,11 @@ static void lagged_products_are_the_plain_sums(void **state)
     for (int trial = 0; trial < 200; trial++) {
         size_t length = (size_t)pow(3000, drand48()), lags = (size_t)pow(3000, drand48());
         double sums[COUNT(value)] = {0};
-        lq_add_lagged_products(value, length, lags, sums);
+        size_t first = trial % 2 ? (size_t)pow((double)lags, drand48()) : 0;
+        lq_add_lagged_products(value, length, first, lags, sums);
         for (size_t t = 0; t < COUNT(value); t++) {
             double plain = 0;
-            for (size_t i = 0; t < lags && i + t < length; i++)
+            for (size_t i = 0; t >= first && t < lags && i + t < length; i++)
                 plain += value[i] * value[i + t];
             expect_near(sums[t], plain, 1e-11);
         }

@@ -1,4 +1,5 @@
 #include "core/text.h"
+#include "table/lines.h"
 #include "table/number.h"
 #include "table/reader.h"
 
@@ -219,6 +220,13 @@ static void expect_as_strtod(char *text)
     double got = lq_read_cell((lq_cell){text, strlen(text)}).value, expected = strtod(text, NULL);
     if (got != expected || signbit(got) != signbit(expected))
         fail_msg("%s gives %.17g", text, got);
+    char line[500];
+    memset(line, '7', LQ_LINE_MARGIN);
+    lq_cell cell = {line + LQ_LINE_MARGIN, strlen(text)};
+    memcpy(cell.text, text, cell.length + 1);
+    if (lq_read_decimals(&cell, (size_t[]){0}, 1, &got) &&
+        (got != expected || signbit(got) != signbit(expected)))
+        fail_msg("%s in a line gives %.17g", text, got);
 }
 
 static void numbers_round_as_strtod_does(void **state)
@@ -230,6 +238,9 @@ static void numbers_round_as_strtod_does(void **state)
         double value = (erand48(seed) - 0.5 + 1e-14 * erand48(seed)) * pow(10, i % 211 - 105);
         snprintf(text, sizeof text, i % 5 ? "%.*e" : "%.*f", i % 23, value);
         expect_as_strtod(text);
+        snprintf(text, sizeof text, "%.*f", i % 25,
+                 value / pow(10, i % 211 - 105) * pow(10, i % 13 - 8));
+        expect_as_strtod(text);
         /* As near to halfway between two doubles as 19 digits come. */
         snprintf(text, sizeof text, "%.18Le", ((long double)value + nextafter(value, 0)) / 2);
         expect_as_strtod(text);
@@ -239,6 +250,10 @@ static void numbers_round_as_strtod_does(void **state)
                        "4.9e-324",
                        "1.7976931348623157e308",
                        "-0",
+                       "-0.0",
+                       "0.18446744073709551616",
+                       "1.8446744073709551616",
+                       "0.99999999999999999",
                        "0e999",
                        "1e-99999999999",
                        "18446744073709551616"};

@@ -143,6 +143,7 @@ warns() {
     printf 'config a\n1 1\n' | tee first >second
     fails_with 1 "second: line 2: a of config 1 is repeated from first: line 2" lq-stat first second
     fails_with 1 "line 3: a: 'nan' is not a finite" lq-stat <(printf 'a\n1\nnan\n')
+    fails_with 1 "a holds numbers, but 'oops' in" lq-stat <(printf 'a b\noops 1\n2 3\n')
     fails_with 1 "line 3: 1 cell" lq-stat <(printf 'a b\n1 2\n3\n')
     fails_with 1 "line 2: config: '1.5'" lq-stat <(printf 'config a\n1.5 2\n')
     fails_with 1 "two columns of the header are called 'a'" lq-stat <(printf 'a a\n1 2\n')

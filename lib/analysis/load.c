@@ -14,6 +14,7 @@
 typedef struct {
     char *text;
     uint32_t line;
+    bool is_word;
 } first_seen;
 
 typedef struct {
@@ -92,7 +93,9 @@ static lq_error find_ensemble(loader *l, lq_row *row)
     char *full = c->keys.count > 0 ? lq_format("%s", name) : NULL;
     lq_error error = NULL;
     for (size_t i = 0; i < c->keys.count && !error; i++)
-        error = append_key(row, c->keys.places[i], &full);
+        if (!c->model ||
+            strcmp(row->cells[c->keys.places[i]].text, "NA") != 0) /* a ferromagnet has no sample */
+            error = append_key(row, c->keys.places[i], &full);
     size_t number = lq_number_of(&l->names, full ? full : name);
     free(full);
     l->ensembles = lq_reach(l->ensembles, &l->ensemble_room, number, sizeof *l->ensembles);
@@ -100,21 +103,27 @@ static lq_error find_ensemble(loader *l, lq_row *row)
     return error;
 }
 
-static lq_error check_constant(const loader *l, growing_ensemble *e, const char *name,
-                               const char *text)
+static lq_error check_constant(const loader *l, const lq_row *row, size_t column)
 {
+    growing_ensemble *e = l->ensemble;
+    const char *name = row->names[column], *text = row->cells[column].text;
     size_t number = lq_number_of(&e->constant_names, name);
     e->constants = lq_reach(e->constants, &e->constant_room, number, sizeof *e->constants);
     first_seen *first = &e->constants[number];
     if (!first->text)
-        *first = (first_seen){lq_format("%s", text), (uint32_t)l->line};
+        *first =
+            (first_seen){lq_format("%s", text), (uint32_t)l->line, lq_row_holds_word(row, column)};
     if (strcmp(first->text, text) == 0)
         return NULL;
     char *place = describe_line(l, first->line);
-    lq_error error = lq_fail(LQ_FAILURE,
-                             "%s is '%.40s' here but '%.40s' in %s; --by '%s' keeps such rows "
-                             "apart, --ignore '%s' leaves the column out",
-                             name, text, first->text, place, name, name);
+    lq_error error =
+        first->is_word && *text && !lq_row_holds_word(row, column)
+            ? lq_fail(LQ_FAILURE, "%s holds numbers, but '%.40s' in %s is not one", name,
+                      first->text, place)
+            : lq_fail(LQ_FAILURE,
+                      "%s is '%.40s' here but '%.40s' in %s; --by '%s' keeps such rows "
+                      "apart, --ignore '%s' leaves the column out",
+                      name, text, first->text, place, name, name);
     free(place);
     return error;
 }
@@ -167,6 +176,8 @@ static lq_error find_observables(const loader *l, lq_row *row, growing_ensemble 
     for (size_t i = 0; i < c->values.count; i++) {
         const char *name =
             c->observable >= 0 ? row->cells[c->observable].text : row->names[c->values.places[i]];
+        if (!*name)
+            return lq_fail(LQ_FAILURE, "the observable has no name");
         e->observables[i] = lq_draft_observable_at(&e->draft, name, x, fixed && row->named);
     }
     return NULL;
@@ -188,10 +199,8 @@ static lq_error take_row(lq_row *row, void *context)
     growing_ensemble *e = l->ensemble;
     if (may_change || c->chain >= 0)
         l->chain = find_chain(l, row, e);
-    for (size_t i = 0; i < c->constants.count; i++) {
-        size_t column = c->constants.places[i];
-        LQ_TRY(check_constant(l, e, row->names[column], row->cells[column].text));
-    }
+    for (size_t i = 0; i < c->constants.count; i++)
+        LQ_TRY(check_constant(l, row, c->constants.places[i]));
     LQ_TRY(find_observables(l, row, e));
     LQ_TRY(add_row(l, row, e, e->observables[0]));
     LQ_TRY(lq_row_numbers(row, c->values.places, c->values.count, l->values));

@@ -170,8 +170,8 @@ static bool starts_history(const char *text)
 
 static bool is_rule(const char *text)
 {
-    size_t length = strspn(text, "-=_*+|#~ \t,;");
-    return text[length] == '\0' && length >= 3 && strpbrk(text, "-=_#");
+    size_t length = strspn(text, "-=_*+|#~` \t,;");
+    return text[length] == '\0' && length >= 3 && strpbrk(text, "-=_#`");
 }
 
 lq_line_kind lq_classify_line(lq_line line, lq_cell *comment)

@@ -220,6 +220,21 @@ static bool is_damaged_row(scanner s, size_t place, char separator)
     return census.numbers > 0 && census.first_number == 0 && census.numbers >= census.words;
 }
 
+/* Any line would do for the name of a single column, but not NA, #DIV/0! or "about 0.5" under a
+ * word. */
+static bool is_damaged_cell(scanner s, size_t place)
+{
+    if (place == NO_LINE)
+        return false;
+    bool under_word =
+        survey(s, previous_content(s, place), LQ_BLANKS).words == 1 && s.cells->count == 1;
+    lq_census census = survey(s, place, LQ_BLANKS);
+    if (s.cells->count == 1)
+        return census.missing == 1 || lq_is_spreadsheet_error(s.cells->cell[0].text);
+    return under_word && census.numbers > 0 &&
+           lq_read_cell(s.cells->cell[census.first_number]).decimal_mark;
+}
+
 static bool name_columns(scanner s, size_t above, lq_layout *layout)
 {
     /* A single column takes any line for its name, so a comment nearer to it comes first. */
@@ -269,7 +284,10 @@ lq_error lq_find_layout(lq_lines *lines, lq_cells *scratch, lq_layout *layout)
         above = layout->first_row;
         layout->first_row = next_content(s, above + 1);
     }
-    for (; is_damaged_row(s, above, layout->separator); above = previous_content(s, above))
+    survey(s, layout->first_row, layout->separator);
+    bool single = scratch->count == 1;
+    for (; is_damaged_row(s, above, layout->separator) || (single && is_damaged_cell(s, above));
+         above = previous_content(s, above))
         layout->first_row = above;
     if (holds_units(s, above, layout->separator))
         above = previous_content(s, above);

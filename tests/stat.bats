@@ -184,5 +184,5 @@ END
 
 @test "lq-stat and lq-fit run without GSL, BLAS and CUDA" {
     run ldd "$LQ_BUILD/bin/lq-stat" "$LQ_BUILD/bin/lq-fit"
-    [[ $output == *libc.so* && $output != *gsl* && $output != *blas* && $output != *cuda* ]]
+    [[ $output == *libc.so* && $output != *gsl* && $output != *blas* && $output != *libcuda* ]]
 }

@@ -39,6 +39,13 @@ load io
     fails_with 1 "holds no field" lq-measure -q notes.tar
 }
 
+@test "a word in a header does not make a tar, nor does a name" {
+    fields -L 2 | lq-convert -o a.nersc
+    { printf 'BEGIN_HEADER\nNOTE = %243s\n' mustard && tail -n +2 a.nersc; } >b.nersc
+    [[ $(offset_of ustar b.nersc) == 257 && $(digest b.nersc) == $(digest a.nersc) ]]
+    lq-select a.nersc -o a.tar 2>&1 | grep -c "a.tar will be an lq stream"
+}
+
 @test "a cut or damaged archive is an error" {
     fields -L 2 -n 2 | lq-convert --to npy -o 'c.%d'
     tar -b 1 -cf run.tar c.2 c.3

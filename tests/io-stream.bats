@@ -34,6 +34,14 @@ load io
     done
 }
 
+@test "a rebuilt third row is exactly the predicted one, so it takes no room" {
+    for precision in double single; do
+        fields --precision $precision | lq-convert --rows 2 -o two.lq
+        fields --precision $precision | lq-convert --rows 3 -o three.lq
+        (($(size three.lq) - $(size two.lq) <= 32))
+    done
+}
+
 @test "a thermalised field packs to half its size, with the same bytes on any number of threads" {
     lq-gen -L 6 -n 1 --seed 1 --thermalize 30 -o own.lq
     (($(size own.lq) <= 6 ** 4 * 576 / 2))

@@ -10,6 +10,9 @@
 
 enum { TAR_BLOCK = 512, TAR_MAGIC_AT = 257 };
 
+/* With their NUL, which the text of a NERSC header cannot hold. */
+static const char POSIX_MAGIC[] = "ustar", GNU_MAGIC[] = "ustar  ";
+
 struct lq_archive {
     lq_unpacker *unpacker;
     bool is_tar;
@@ -22,7 +25,9 @@ lq_error lq_archive_open(lq_source *source, lq_archive **opened)
     size_t size;
     *opened = NULL;
     LQ_TRY(lq_source_peek(source, TAR_BLOCK, &bytes, &size));
-    bool is_tar = size >= TAR_MAGIC_AT + 5 && memcmp(bytes + TAR_MAGIC_AT, "ustar", 5) == 0;
+    bool is_tar = size >= TAR_MAGIC_AT + sizeof GNU_MAGIC &&
+                  (memcmp(bytes + TAR_MAGIC_AT, POSIX_MAGIC, sizeof POSIX_MAGIC) == 0 ||
+                   memcmp(bytes + TAR_MAGIC_AT, GNU_MAGIC, sizeof GNU_MAGIC) == 0);
     if (!is_tar && (size < 4 || memcmp(bytes, "PK\3\4", 4) != 0))
         return NULL;
     lq_archive *archive = *opened = lq_new(sizeof *archive);

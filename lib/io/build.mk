@@ -8,3 +8,8 @@ LIBS += $(IO_LIBS)
 
 # Lets the predictor's comparisons be vectorised. No value changes.
 $(BUILD)/obj/lib/io/stream/predict.o: LQ_CFLAGS += -fno-trapping-math -ftree-vectorize
+
+# Where gcc 12.2 puts a complex product into one vector it fuses it, despite -ffp-contract=off. The
+# predictor's vectors run over links, which is safe.
+$(BUILD)/obj/lib/io/stream/predict.o: LQ_CFLAGS += -fno-tree-slp-vectorize
+$(BUILD)/obj/lib/io/target.o $(BUILD)/obj/tests/support/stream-reader.o: LQ_CFLAGS += -fno-tree-vectorize

@@ -200,7 +200,8 @@ static lq_error read_unknown(lq_scan *scan, lq_place *place)
     LQ_TRY(lq_source_peek(file->source, 1, &bytes, &size));
     uint64_t position = lq_source_position(file->source);
     if (position == 0 && size == 0)
-        return pass_over(scan, lq_fail(LQ_FAILURE, "the input is empty"));
+        return pass_over(scan, lq_fail(LQ_FAILURE, file->parent ? "it is empty, or a link"
+                                                                : "the input is empty"));
     if (size == 0) {
         pop(scan);
         return NULL;

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 /* A small read takes in little more than it needs, so that the payload behind it is not copied. */
-enum { SMALL_READ = 4096, BLOCK = 128 << 10 };
+enum { SMALL_READ = 4096, BLOCK = 128 << 10, PIPE_SIZE = 1 << 20 };
 enum { UNANNOUNCED_ALLOWANCE = 256 << 20, UNANNOUNCED_RATIO = 200 };
 
 struct lq_source {
@@ -124,6 +124,7 @@ lq_error lq_source_open(const char *path, lq_source **opened)
         return lq_fail_errno("cannot read %s", path);
     lq_source *source = lq_source_of_descriptor(descriptor, standard ? "standard input" : path);
     source->owns_descriptor = !standard;
+    fcntl(descriptor, F_SETPIPE_SZ, PIPE_SIZE); /* cat and ssh leave a pipe small */
     lq_error error = isatty(descriptor) ? lq_fail(LQ_USAGE, "data is not read from a terminal")
                                         : lq_source_decompress(&source);
     error = lq_error_at(error, "%s", source->name);

@@ -2,6 +2,7 @@
 
 #include "core/log.h"
 #include "core/memory.h"
+#include "core/text.h"
 #include "io/stream/encode.h"
 #include "io/stream/frame.h"
 #include "io/stream/part.h"
@@ -9,6 +10,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 struct lq_writer {
@@ -43,8 +45,20 @@ static lq_error write_behind(void *state)
     return NULL;
 }
 
+static void warn_of_misleading_name(const char *name)
+{
+    static const char *const endings[] = {".nersc",   ".ildg", ".lime", ".scidac", ".milc",
+                                          ".openqcd", ".npy",  ".tar",  ".tgz",    ".zip",
+                                          ".gz",      ".xz",   ".zst",  ".bz2",    NULL};
+    const char *dot = strrchr(name, '.');
+    if (dot && lq_find_name(endings, dot) >= 0)
+        lq_warning("%s will be an lq stream, whatever its name; lq-convert writes %s files", name,
+                   dot);
+}
+
 static lq_error start(lq_output *output, lq_codec_choice codec, lq_writer **started)
 {
+    warn_of_misleading_name(output->name);
     lq_writer *writer = lq_new(sizeof *writer);
     writer->output = output;
     writer->packed = codec == LQ_CODEC_AUTO ? output->regular : codec == LQ_CODEC_PACKED;

@@ -4,7 +4,8 @@ FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600
 FUZZ_FLAGS = -std=c11 -g -O2 $(TARGET) -ffp-contract=off -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize=float-divide-by-zero -fno-sanitize-recover=all
-FUZZ_SOURCES := $(wildcard $(patsubst %,lib/%/*.c,core io io/* table)) lib/field/extents.c
+FUZZ_SOURCES := $(wildcard $(patsubst %,lib/%/*.c,core io io/* table)) lib/field/extents.c \
+	lib/field/matrix.c
 FUZZERS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 
 $(BUILD)/obj/fuzz/%.o: %.c $(BUILD)/settings

@@ -46,6 +46,13 @@ load io
     lq-select a.nersc -o a.tar 2>&1 | grep -c "a.tar will be an lq stream"
 }
 
+@test "a zip member keeps a name that is not ASCII, and so its number" {
+    fields -L 2 | lq-convert -q --to milc | lq-convert -q --chain xx --to milc -o run.zip
+    LC_ALL=C sed -i 's/xx\.1\.milc/\xce\xb2.7.milc/' run.zip
+    overwrite run.zip 7 '\x08' # the flag for UTF-8
+    [[ $(lq-info run.zip | column file) == "run.zip(β.7.milc)" && $(lq-info run.zip | column config) == 7 ]]
+}
+
 @test "a cut or damaged archive is an error" {
     fields -L 2 -n 2 | lq-convert --to npy -o 'c.%d'
     tar -b 1 -cf run.tar c.2 c.3

@@ -5,6 +5,7 @@
 #include "io/unpacker.h"
 
 #include <archive_entry.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,7 @@ static const char POSIX_MAGIC[] = "ustar", GNU_MAGIC[] = "ustar  ";
 
 struct lq_archive {
     lq_unpacker *unpacker;
+    locale_t utf8; /* or 0, which changes nothing */
     bool is_tar;
     uint64_t members_end; /* in a tar, where the last member so far ends */
 };
@@ -32,6 +34,7 @@ lq_error lq_archive_open(lq_source *source, lq_archive **opened)
         return NULL;
     lq_archive *archive = *opened = lq_new(sizeof *archive);
     archive->is_tar = is_tar;
+    archive->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     archive->unpacker = lq_unpacker_new(source, is_tar ? "tar archive" : "zip archive");
     struct archive *reader = archive->unpacker->archive;
     if (is_tar) {
@@ -45,8 +48,11 @@ lq_error lq_archive_open(lq_source *source, lq_archive **opened)
 
 void lq_archive_free(lq_archive *archive)
 {
-    if (archive)
-        lq_unpacker_free(archive->unpacker);
+    if (!archive)
+        return;
+    lq_unpacker_free(archive->unpacker);
+    if (archive->utf8)
+        freelocale(archive->utf8);
     free(archive);
 }
 
@@ -66,7 +72,11 @@ static lq_error next_entry(lq_archive *archive, struct archive_entry **entry)
     lq_unpacker *unpacker = archive->unpacker;
     if (unpacker->started)
         archive->members_end = (uint64_t)archive_filter_bytes(unpacker->archive, 0);
-    LQ_TRY(lq_unpacker_next(unpacker, entry));
+    /* In the C locale libarchive drops a zip member's name unless it is ASCII. */
+    locale_t before = uselocale(archive->utf8);
+    lq_error error = lq_unpacker_next(unpacker, entry);
+    uselocale(before);
+    LQ_TRY(error);
     return lq_source_count_unannounced(unpacker->source, TAR_BLOCK);
 }
 
@@ -81,7 +91,6 @@ lq_error lq_archive_next(lq_archive *archive, lq_source **member, const char **n
     if (!entry)
         return finish(archive);
     *name = archive_entry_pathname(entry);
-    *name = *name ? *name : archive_entry_pathname_utf8(entry);
     *name = *name ? *name : "";
     char *full_name = lq_format("%s(%s)", lq_source_name(unpacker->source), *name);
     lq_layer layer = {lq_unpacker_pull, NULL, unpacker};

@@ -172,8 +172,6 @@ static lq_error read_chunk(payload_reading *reading, lq_coder *coder, decoding *
     bool plain = chunk->codec == LQ_CHUNK_PLAIN;
     uint8_t *stored = plain ? reading->payload + offset : lq_coder_room(coder, chunk->stored_size);
     LQ_TRY(lq_source_read(reading->source, stored, chunk->stored_size));
-    if (libdeflate_crc32(0, stored, chunk->stored_size) != chunk->stored_crc)
-        return mismatch(job);
     job->stored = stored;
     job->offset = offset;
     return NULL;
@@ -181,7 +179,9 @@ static lq_error read_chunk(payload_reading *reading, lq_coder *coder, decoding *
 
 static void decode(const payload_reading *reading, lq_coder *coder, decoding *job)
 {
-    if (job->chunk.codec != LQ_CHUNK_PLAIN)
+    if (libdeflate_crc32(0, job->stored, job->chunk.stored_size) != job->chunk.stored_crc)
+        job->error = mismatch(job);
+    else if (job->chunk.codec != LQ_CHUNK_PLAIN)
         job->error = lq_error_at(
             lq_decode_chunk(coder, &job->chunk, job->stored, reading->payload + job->offset),
             "chunk %" PRIu64, job->number);

@@ -6,7 +6,7 @@ LIB_OBJECTS += $(foreach variant,$(SITE_VARIANTS),$(SITE_KERNELS:%=$(BUILD)/obj/
 # Nothing here passes a vector to another file, so GCC's notes on that convention do not apply.
 WARNINGS += -Wno-psabi
 
-$(BUILD)/obj/%-single.o: LQ_CPPFLAGS += -DLQ_SINGLE_PRECISION
+$(BUILD)/obj/%.cpu-single.o $(BUILD)/obj/%.gpu-single.o: LQ_CPPFLAGS += -DLQ_SINGLE_PRECISION
 $(BUILD)/obj/%.cpu-double.o $(BUILD)/obj/%.cpu-single.o: LQ_CFLAGS += -ffp-contract=fast $(KERNEL_FLAGS)
 
 define site_kernel_rule

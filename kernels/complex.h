@@ -14,6 +14,14 @@ LQ_INLINE cplx make_cplx(real re, real im)
     return z;
 }
 
+/* exp(2 pi i turns) */
+LQ_INLINE cplx phase_of_turns(real turns)
+{
+    cplx phase;
+    sine_cosine_of_turns(turns, &phase.im, &phase.re);
+    return phase;
+}
+
 LQ_INLINE cplx conjugate(cplx z)
 {
     return make_cplx(z.re, -z.im);

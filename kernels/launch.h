@@ -3,7 +3,7 @@
  *
  *     lq_error lq_run_name(const lq_lattice *, lq_precision, lq_sites, const arguments *);
  *
- * which picks the right one. After a kernel that sums, lq_lattice_total has the result. */
+ * which picks the right one. After a kernel that sums, lq_lattice_sum has the result. */
 #ifndef LQ_KERNELS_LAUNCH_H
 #define LQ_KERNELS_LAUNCH_H
 

@@ -1,5 +1,5 @@
 /* Philox-4x32 (Salmon, Moraes, Dror and Shaw, 2011), lane by lane: each lane has its own counter.
- * tests/unit/vocabulary.c holds it to Random123. */
+ * tests/unit/vocabulary.h holds it to Random123. */
 #ifndef LQ_KERNELS_PHILOX_H
 #define LQ_KERNELS_PHILOX_H
 

@@ -6,7 +6,7 @@
 #include "kernels/philox.h"
 
 /* Changing these, or the layout of the counter, changes every chain. */
-typedef enum { RANDOM_START = 1, RANDOM_HEATBATH = 2 } random_purpose;
+typedef enum { RANDOM_START = 1, RANDOM_HEATBATH = 2, RANDOM_ANNEALING = 3 } random_purpose;
 
 typedef struct {
     uint64_t key;
@@ -32,13 +32,6 @@ LQ_INLINE void draw_uniform(random_stream *stream, real uniform[4])
     LQ_UNROLL
     for (int i = 0; i < 4; i++)
         uniform[i] = (to_real(bits.w[i]) + splat(0.5)) * splat(1 / 4294967296.0);
-}
-
-LQ_INLINE cplx phase_of_turns(real turns)
-{
-    cplx phase;
-    sine_cosine_of_turns(turns, &phase.im, &phase.re);
-    return phase;
 }
 
 /* Two numbers with the density exp(-|z|^2) / pi. */

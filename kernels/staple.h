@@ -17,7 +17,7 @@ LQ_INLINE matrix add_staples(matrix sum, const void *links, site x, int mu, int 
 LQ_INLINE matrix staple_sum(const void *links, site x, int mu)
 {
     matrix sum = multiple_of_unit(splat(0));
-    LQ_ROLLED
+    LQ_UNROLL
     for (int i = 1; i < LQ_DIRECTIONS; i++)
         sum = add_staples(sum, links, x, mu, (mu + i) % LQ_DIRECTIONS);
     return sum;

@@ -11,7 +11,7 @@ typedef struct {
     cplx e[3][3];
 } matrix;
 
-#define FOR_COLOURS(i) LQ_UNROLL for (int i = 0; (i) < 3; (i)++)
+#define FOR_COLOURS(i) LQ_UNROLL for (int(i) = 0; (i) < 3; (i)++)
 
 LQ_INLINE matrix multiple_of_unit(real diagonal)
 {
@@ -76,19 +76,6 @@ LQ_INLINE real overlap(matrix a, matrix b)
             rows[i] = rows[i] + a.e[i][j].re * b.e[i][j].re + a.e[i][j].im * b.e[i][j].im;
     }
     return rows[0] + rows[1] + rows[2];
-}
-
-/* tr A^2, where A is the traceless part of (w - w^+) / 2i */
-LQ_INLINE real algebra_norm(matrix w)
-{
-    real mean = trace(w).im * splat(1.0 / 3), sum = splat(0);
-    FOR_COLOURS (i) {
-        int j = (i + 1) % 3;
-        real diagonal = w.e[i][i].im - mean;
-        sum = sum + diagonal * diagonal;
-        sum = sum + splat(0.5) * squared_norm(plus(w.e[i][j], negated(conjugate(w.e[j][i]))));
-    }
-    return sum;
 }
 
 LQ_INLINE matrix su3_completed(matrix u)

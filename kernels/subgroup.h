@@ -72,13 +72,11 @@ LQ_INLINE quaternion reflection(quaternion best)
     return r;
 }
 
-/* 1 + omega (r - 1), normalised: r to the power omega for small angles, and for 1 <= omega <= 2
- * never past the reflection, so that the weight cannot fall. */
-LQ_INLINE quaternion overshoot(quaternion best, real omega)
+LQ_INLINE matrix reflected(matrix u, matrix sigma)
 {
-    quaternion r = best;
-    r.s.re = r.s.re - (1 - 1 / omega) * root(quaternion_norm(best));
-    return quaternion_scaled(r, inverse_root(quaternion_norm(r)));
+    FOR_COLOURS (subgroup)
+        u = rotated(u, reflection(best_rotation(u, sigma, subgroup)), subgroup);
+    return u;
 }
 
 #endif

@@ -1,4 +1,5 @@
 #include "core/text.h"
+#include "gauge/momenta.h"
 #include "job/filter.h"
 #include "job/measure.h"
 
@@ -23,9 +24,17 @@ static lq_error run(lq_command *command, void *argument)
         LQ_TRY(lq_option_parse(&command->options[0], "plaquette,link_trace,polyakov,theta"));
     for (const char **names = measuring->names; names && *names; names++)
         LQ_TRY(lq_error_at(lq_add_measurements(&measuring->list, *names), "--measure"));
+    const lq_measurement_list *list = &measuring->list;
+    bool propagators = lq_list_holds(list, LQ_GLUON) || lq_list_holds(list, LQ_GHOST);
+    if (list->momenta && !propagators)
+        return lq_fail(LQ_USAGE, "--momenta is for -m gluon and ghost");
+    if (list->momenta)
+        LQ_TRY(lq_error_at(lq_check_momenta(list->momenta), "--momenta"));
+
     LQ_TRY(lq_output_open(command->output, LQ_TEXT, &measuring->table.output));
     lq_filter filter = {.command = command,
-                        .gpu_volume = LQ_GPU_VOLUME_FOR_A_PASS,
+                        .gpu_volume = lq_list_holds(list, LQ_GHOST) ? LQ_GPU_VOLUME_FOR_SWEEPS
+                                                                    : LQ_GPU_VOLUME_FOR_A_PASS,
                         .precision = command->precision,
                         .on_field = measure_field,
                         .job = measuring};
@@ -39,12 +48,16 @@ int main(int argc, char **argv)
         .name = "lq-measure",
         .summary = "Measure observables on each gauge field, and write them as a table.",
         .operands = "[FILE]...",
-        .example = "lq-gen | lq-measure -m plaquette,polyakov",
+        .example = "lq-gen | lq-measure -m plaquette,polyakov\n  lq-gaugefix run.lq | lq-measure "
+                   "-m gluon,ghost --momenta diagonal",
         .uses = LQ_USES_DEVICE | LQ_USES_PRECISION | LQ_USES_FIELDS,
         .options =
             (lq_option[]){
-                {"measure", 'm', "LIST", "any of plaquette, link_trace, polyakov, theta [all four]",
+                {"measure", 'm', "LIST",
+                 "plaquette, link_trace, polyakov, theta [these]; gluon, ghost",
                  .list = &measuring.names},
+                {"momenta", 0, "LIST", "all, cylinder, diagonal, axis or NX:NY:NZ:NT",
+                 .text = &measuring.list.momenta},
                 {0},
             },
     };

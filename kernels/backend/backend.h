@@ -5,7 +5,9 @@
  *   splat, choose, any, root, inverse_root, logarithm, sine_cosine_of_turns, to_real
  *   site               LQ_LANES sites, with ahead, behind and site_number
  *   load_reals, store_reals, place_in_field, lane_of, set_lane
- *   LQ_KERNEL(name), LQ_SUM_KERNEL(name, count)   the launcher for the function `name`
+ *   LQ_KERNEL(name)    the launcher for the function `name`
+ *   LQ_SUM_KERNEL(name, sums)   the same for one that gives terms to add up
+ *   LQ_REDUCING_KERNEL(name, sums, maxima)   and, after those, positive ones to find the largest of
  *
  * Masks combine with & and |. Constants go through splat, or are integers. */
 #ifndef LQ_KERNELS_BACKEND_BACKEND_H
@@ -20,6 +22,8 @@ typedef float scalar;
 typedef double scalar;
 #define LQ_LAUNCHER(name, device) lq_##name##_##device##_double
 #endif
+
+#define LQ_SUM_KERNEL(name, sums) LQ_REDUCING_KERNEL(name, sums, 0)
 
 #ifdef __CUDACC__
 #include "kernels/backend/cuda_launch.cuh"

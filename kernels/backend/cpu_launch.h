@@ -27,7 +27,7 @@ typedef double wide_real __attribute__((vector_size(LQ_LANES * sizeof(double))))
 /* Up to LQ_GROUP sites of one parity whose tiles start in one time slice. */
 typedef struct {
     uint32_t first_code, end_code, number;
-    wide_real sums[REGISTERS_PER_TILE][LQ_MAX_SUMS];
+    wide_real partial[REGISTERS_PER_TILE][LQ_MAX_SUMS];
 } site_group;
 
 LQ_INLINE site_group start_group(const lq_lattice *lattice, uint32_t task)
@@ -40,23 +40,38 @@ LQ_INLINE site_group start_group(const lq_lattice *lattice, uint32_t task)
     return (site_group){.first_code = start + first, .end_code = start + end, .number = number};
 }
 
+LQ_INLINE void add_to_group(site_group *group, uint32_t code, const real *terms, int sums,
+                            int count)
+{
+    wide_real *partial = group->partial[code / LQ_LANES % REGISTERS_PER_TILE];
+    for (int i = 0; i < sums; i++)
+        partial[i] += __builtin_convertvector(terms[i], wide_real);
+    for (int i = sums; i < count; i++) {
+        real largest = __builtin_convertvector(partial[i], real);
+        largest = choose(terms[i] > largest, terms[i], largest);
+        partial[i] = __builtin_convertvector(largest, wide_real);
+    }
+}
+
 /* The lanes of a tile lie in one or two time slices, and each is credited to its own. */
-LQ_INLINE void finish_group(const lq_lattice *lattice, const site_group *group, int count)
+LQ_INLINE void finish_group(const lq_lattice *lattice, const site_group *group, int sums, int count)
 {
     double *totals[LQ_CPU_TILE];
     for (int lane = 0; lane < LQ_CPU_TILE; lane++) {
         site x = {lattice, group->first_code + lane / LQ_LANES * LQ_LANES};
         size_t t = coordinate(x, LQ_TIME)[lane % LQ_LANES];
-        totals[lane] = lattice->group_sums + (t * lattice->groups + group->number) * count;
+        totals[lane] = lattice->partial_sums + (t * lattice->groups + group->number) * LQ_MAX_SUMS;
         for (int i = 0; i < count; i++)
             totals[lane][i] = 0;
     }
     for (int lane = 0; lane < LQ_CPU_TILE; lane++)
-        for (int i = 0; i < count; i++)
-            totals[lane][i] += group->sums[lane / LQ_LANES][i][lane % LQ_LANES];
+        for (int i = 0; i < count; i++) {
+            double term = group->partial[lane / LQ_LANES][i][lane % LQ_LANES];
+            totals[lane][i] = i < sums ? totals[lane][i] + term : fmax(totals[lane][i], term);
+        }
 }
 
-#define LQ_SUM_KERNEL(name, count)                                                                 \
+#define LQ_REDUCING_KERNEL(name, sums, maxima)                                                     \
     lq_error LQ_LAUNCHER(name, cpu)(const lq_lattice *lattice, lq_sites sites,                     \
                                     const lq_##name##_takes *arguments)                            \
     {                                                                                              \
@@ -65,16 +80,14 @@ LQ_INLINE void finish_group(const lq_lattice *lattice, const site_group *group, 
         for (uint32_t task = 0; task < tasks; task++) {                                            \
             site_group group = start_group(lattice, task);                                         \
             for (uint32_t code = group.first_code; code < group.end_code; code += LQ_LANES) {      \
-                real terms[count];                                                                 \
+                real terms[(sums) + (maxima)];                                                     \
                 name(arguments, (site){lattice, code}, terms);                                     \
-                for (int i = 0; i < (count); i++)                                                  \
-                    group.sums[code / LQ_LANES % REGISTERS_PER_TILE][i] +=                         \
-                        __builtin_convertvector(terms[i], wide_real);                              \
+                add_to_group(&group, code, terms, sums, (sums) + (maxima));                        \
             }                                                                                      \
-            finish_group(lattice, &group, count);                                                  \
+            finish_group(lattice, &group, sums, (sums) + (maxima));                                \
         }                                                                                          \
         return NULL;                                                                               \
     }                                                                                              \
-    _Static_assert((count) <= LQ_MAX_SUMS, "too many sums")
+    _Static_assert((sums) + (maxima) <= LQ_MAX_SUMS, "too many sums")
 
 #endif

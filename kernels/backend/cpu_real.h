@@ -1,4 +1,4 @@
-/* The CPU's `real`: a GCC vector. tests/unit/vocabulary.c holds its functions to libm. */
+/* The CPU's `real`: a GCC vector. tests/unit/vocabulary.h holds its functions to libm. */
 #ifndef LQ_KERNELS_BACKEND_CPU_REAL_H
 #define LQ_KERNELS_BACKEND_CPU_REAL_H
 

@@ -62,9 +62,22 @@ LQ_INLINE size_t first_register(site x, int slot, int count)
 
 enum { REGISTERS_PER_TILE = LQ_CPU_TILE / LQ_LANES };
 
+/* The next site will want it, and the processor cannot follow so many streams by itself. The two
+ * halves of a tile share the work. */
+LQ_INLINE void fetch_next_tile(const void *field, int slot, site x, int count)
+{
+    enum { CACHE_LINE = 64 };
+    size_t share = count * sizeof(real), half = x.code / LQ_LANES % REGISTERS_PER_TILE;
+    const char *tile = (const char *)((const real *)field + first_register(x, slot, count) - half);
+    LQ_UNROLL
+    for (size_t at = 0; at < share; at += CACHE_LINE)
+        __builtin_prefetch(tile + (REGISTERS_PER_TILE + half) * share + at);
+}
+
 LQ_INLINE void load_reals(const void *field, int slot, site x, int count, real *values)
 {
     const real *stored = (const real *)field + first_register(x, slot, count);
+    fetch_next_tile(field, slot, x, count);
     uint32_t k = x.code % LQ_LANES;
     if (__builtin_expect(k == 0, 1)) {
         LQ_UNROLL

@@ -2,7 +2,7 @@
 
 #include "kernels/su3.h"
 
-#define FOR_NUMBERS(i) LQ_UNROLL for (int i = 0; (i) < SU3_REALS; (i)++)
+#define FOR_NUMBERS(i) LQ_UNROLL for (int(i) = 0; (i) < SU3_REALS; (i)++)
 
 /* Reads or writes one lane. `size` is a constant, so that each precision gets its own code. */
 LQ_INLINE void move_lane(lq_stored_matrices m, size_t size, bool write, site x, int lane,

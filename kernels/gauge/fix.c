@@ -1,56 +1,82 @@
-#include "kernels/gauge/fix.h"
+#include "kernels/algebra.h"
+#include "kernels/heatbath.h"
+#include "kernels/orbit.h"
 
-#include "kernels/subgroup.h"
-
-/* The matrix K for which g(x) K is the sum of the transformed links that leave x. */
-LQ_INLINE matrix neighbour_sum(const lq_fix_arguments *a, site x)
+/* 1 + omega (r - 1), normalised: r to the power omega for small angles, and for 1 <= omega <= 2
+ * never past the reflection, so that the weight cannot fall. */
+LQ_INLINE quaternion overshoot(quaternion best, real omega)
 {
-    /* Its adjoint is what products of stored rows give most cheaply. */
-    matrix sum = multiple_of_unit(splat(0));
-    LQ_ROLLED
-    for (int mu = 0; mu < a->directions; mu++) {
-        site before = behind(x, mu);
-        sum = matrix_sum(sum, su3_product(su3_load(a->transformation, 0, ahead(x, mu)),
-                                          adjoint(su3_load(a->links, mu, x))));
-        sum = matrix_sum(sum, su3_product(su3_load(a->transformation, 0, before),
-                                          su3_load(a->links, mu, before)));
-    }
-    return adjoint(sum);
+    quaternion r = best;
+    r.s.re = r.s.re - (1 - 1 / omega) * root(quaternion_norm(best));
+    return quaternion_scaled(r, inverse_root(quaternion_norm(r)));
 }
 
+/* An overrelaxed Newton step of the phase in diag(z, z, z^-2). It takes the largest curvature that
+ * the weight can have, so again that cannot fall. */
+LQ_INLINE matrix relaxed_along_eighth(matrix g, matrix k, real omega)
+{
+    matrix w = matrix_product(g, k);
+    cplx upper = plus(w.e[0][0], w.e[1][1]), lower = w.e[2][2];
+    real curvature = root(squared_norm(upper)) + 4 * root(squared_norm(lower)) + splat(1e-18);
+    cplx z = make_cplx(splat(1), omega * (2 * lower.im - upper.im) / curvature);
+    FOR_COLOURS (j) {
+        g.e[0][j] = times(z, g.e[0][j]);
+        g.e[1][j] = times(z, g.e[1][j]);
+    }
+    return reunitarized(g);
+}
+
+/* Each of the eight generators is overrelaxed once. Three whole subgroups would overshoot the two
+ * diagonal ones three times, which all but cancels for one of them and slows it tenfold. */
 LQ_INLINE void relax_gauge(const lq_fix_arguments *a, site x)
 {
-    matrix k = neighbour_sum(a, x), g = su3_load(a->transformation, 0, x);
-    FOR_COLOURS (subgroup)
-        g = rotated(g, overshoot(best_rotation(g, k, subgroup), splat(a->omega)), subgroup);
-    su3_store(a->transformation, 0, x, reunitarized(g));
+    matrix k = neighbour_sum(&a->orbit, x), g = su3_load(a->orbit.g, 0, x);
+    real omega = splat(a->omega);
+    FOR_COLOURS (subgroup) {
+        quaternion best = best_rotation(g, k, subgroup);
+        best.s.im = subgroup == 0 ? best.s.im : splat(0);
+        g = rotated(g, overshoot(best, omega), subgroup);
+    }
+    su3_store(a->orbit.g, 0, x, relaxed_along_eighth(g, k, omega));
 }
 LQ_KERNEL(relax_gauge);
 
-LQ_INLINE void gauge_condition(const lq_fix_arguments *a, site x, real *sums)
+LQ_INLINE void heat_gauge(const lq_fix_arguments *a, site x)
 {
-    matrix leaving = multiple_of_unit(splat(0));
-    if (a->transformation) {
-        leaving = matrix_product(su3_load(a->transformation, 0, x), neighbour_sum(a, x));
-    } else {
-        for (int mu = 0; mu < a->directions; mu++) {
-            leaving = matrix_sum(leaving, su3_load(a->links, mu, x));
-            leaving = matrix_sum(leaving, adjoint(su3_load(a->links, mu, behind(x, mu))));
-        }
-    }
-    sums[0] = algebra_norm(leaving);
-    sums[1] = trace(leaving).re;
+    matrix k = neighbour_sum(&a->orbit, x), g = su3_load(a->orbit.g, 0, x);
+    word number = site_number(x);
+    real coupling = 1 / splat(3 * a->temperature);
+    FOR_COLOURS (subgroup)
+        g = heated(g, k, subgroup, coupling,
+                   open_stream(a->key, a->sweep, number, RANDOM_ANNEALING, subgroup));
+    su3_store(a->orbit.g, 0, x, reunitarized(g));
 }
-LQ_SUM_KERNEL(gauge_condition, 2);
+LQ_KERNEL(heat_gauge);
 
-LQ_INLINE void transform_links(const lq_fix_arguments *a, site x)
+LQ_INLINE void reflect_gauge(const lq_fix_arguments *a, site x)
 {
-    matrix g = su3_load(a->transformation, 0, x);
-    LQ_ROLLED
-    for (int mu = 0; mu < LQ_DIRECTIONS; mu++) {
-        matrix link = su3_product(g, su3_load(a->links, mu, x));
-        link = su3_product(link, adjoint(su3_load(a->transformation, 0, ahead(x, mu))));
-        su3_store(a->links, mu, x, reunitarized(link));
-    }
+    matrix k = neighbour_sum(&a->orbit, x);
+    su3_store(a->orbit.g, 0, x, reunitarized(reflected(su3_load(a->orbit.g, 0, x), k)));
 }
-LQ_KERNEL(transform_links);
+LQ_KERNEL(reflect_gauge);
+
+LQ_INLINE matrix leaving_links(const void *links, int directions, site x)
+{
+    matrix sum = multiple_of_unit(splat(0));
+    LQ_ROLLED
+    for (int mu = 0; mu < directions; mu++) {
+        sum = matrix_sum(sum, su3_load(links, mu, x));
+        sum = matrix_sum(sum, adjoint(su3_load(links, mu, behind(x, mu))));
+    }
+    return sum;
+}
+
+LQ_INLINE void gauge_condition(const lq_orbit_fields *orbit, site x, real *sums)
+{
+    matrix leaving = orbit->g ? transformed_leaving_links(orbit, x)
+                              : leaving_links(orbit->links, orbit->directions, x);
+    algebra delta = algebra_part(leaving);
+    sums[LQ_SUM_DELTA] = sums[LQ_LARGEST_DELTA] = algebra_dot(delta, delta);
+    sums[LQ_SUM_TRACE] = trace(leaving).re;
+}
+LQ_REDUCING_KERNEL(gauge_condition, 2, 1);

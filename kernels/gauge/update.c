@@ -20,8 +20,6 @@ LQ_KERNEL(heatbath);
 LQ_INLINE void overrelax(const lq_update_arguments *a, site x)
 {
     matrix staples = staple_sum(a->links, x, a->mu), link = su3_load(a->links, a->mu, x);
-    FOR_COLOURS (subgroup)
-        link = rotated(link, reflection(best_rotation(link, staples, subgroup)), subgroup);
-    su3_store(a->links, a->mu, x, reunitarized(link));
+    su3_store(a->links, a->mu, x, reunitarized(reflected(link, staples)));
 }
 LQ_KERNEL(overrelax);

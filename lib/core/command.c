@@ -156,8 +156,7 @@ static lq_error take_operands(lq_command *command, char **operands)
     if (*operands && !command->operands)
         return lq_fail(LQ_USAGE, "unexpected argument '%s'", *operands);
     command->inputs = *operands ? (const char *const *)operands : standard_input;
-    if (command->output && strcmp(command->output, "-") == 0)
-        command->output = NULL;
+    command->output = lq_output_path(command->output);
     for (const char *const *input = command->inputs; command->operands && *input; input++)
         LQ_TRY(lq_refuse_overwriting(command->output, *input));
     return NULL;

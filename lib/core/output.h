@@ -46,4 +46,12 @@ LQ_CHECKED lq_error lq_output_close(lq_output *output, lq_error error);
 /* A usage error if the two name one file. Either may be NULL; the input may be "-". */
 LQ_CHECKED lq_error lq_refuse_overwriting(const char *output, const char *input);
 
+/* A usage error if two of the `count` outputs are one place, or one of them is among the
+ * NULL-terminated inputs. An output may be NULL for none, or "-". */
+LQ_CHECKED lq_error lq_refuse_clashes(const char *const *outputs, int count,
+                                      const char *const *inputs);
+
+/* NULL for "-", which stands for standard output. */
+const char *lq_output_path(const char *name);
+
 #endif

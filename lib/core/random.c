@@ -1,5 +1,8 @@
 #include "core/random.h"
 
+#include "core/text.h"
+
+#include <stdlib.h>
 #include <unistd.h>
 
 lq_error lq_system_seed(uint64_t *seed)
@@ -16,4 +19,15 @@ uint64_t lq_key_of(const char *text)
     for (; *text; text++)
         hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
     return hash;
+}
+
+uint64_t lq_key_for(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = lq_vformat(format, arguments);
+    va_end(arguments);
+    uint64_t key = lq_key_of(text);
+    free(text);
+    return key;
 }

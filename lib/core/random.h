@@ -10,5 +10,6 @@ LQ_CHECKED lq_error lq_system_seed(uint64_t *seed);
 
 /* The 64-bit FNV-1a hash of a text, such as a seed with the parameters of a run: a Philox key. */
 uint64_t lq_key_of(const char *text);
+LQ_PRINTF(1) uint64_t lq_key_for(const char *format, ...);
 
 #endif

@@ -1,3 +1,6 @@
+PACKAGES += libfftw3-dev
+LIBS += -lfftw3 -lfftw3f
+
 # With nvcc, every .cu file under lib/device/ and kernels/ joins the library.
 ifneq ($(NVCC),)
 # Compute capabilities to build for: those of the cards here, else A100 and H100.

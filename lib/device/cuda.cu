@@ -4,6 +4,8 @@ extern "C" {
 #include "core/log.h"
 }
 
+#include <stdlib.h>
+
 lq_error lq_cuda_error(int code)
 {
     if (code == cudaSuccess)
@@ -14,6 +16,20 @@ lq_error lq_cuda_error(int code)
 /* Exists to be looked up, which fails on a card that this build has no code for. */
 static __global__ void probe(void)
 {
+}
+
+/* lq uses one stream, and each queue that CUDA sets up for more slows its start. This runs before
+ * there are threads to disturb. */
+__attribute__((constructor)) static void ask_for_one_queue(void)
+{
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
+}
+
+static bool launches_early;
+
+bool lq_cuda_launches_early(void)
+{
+    return launches_early;
 }
 
 static lq_error start(int card)
@@ -31,6 +47,7 @@ static lq_error start(int card)
     LQ_TRY(lq_error_at(lq_cuda_error(cudaFuncGetAttributes(&attributes, probe)),
                        "%s needs CUDA_ARCH=%d%d", properties.name, properties.major,
                        properties.minor));
+    launches_early = attributes.ptxVersion >= 90;
     lq_detail("device: gpu:%d, %s", card, properties.name);
     return NULL;
 }

@@ -23,6 +23,9 @@ extern const lq_cuda_operations lq_cuda;
 /* The lq_error for a cudaError_t, NULL for success. After a launch, pass cudaGetLastError(). */
 LQ_CHECKED lq_error lq_cuda_error(int code);
 
+/* Whether the code on this card can wait for the kernel before it, and so may be launched early. */
+bool lq_cuda_launches_early(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* The CPU's tiles start in a cell: the lattice halved in every direction but `whole`. */
@@ -108,10 +109,15 @@ static lq_error lay_out(lq_lattice *lattice)
         lay_out_for_gpu(lattice);
 
     lattice->groups = 2 * divide_up(lattice->half_volume / lattice->slices, LQ_GROUP);
-    size_t size = sizeof(double) * length[LQ_TIME] * lattice->groups * LQ_MAX_SUMS;
-    if (lattice->device == LQ_GPU)
-        LQ_TRY(lq_device_allocate(LQ_GPU, size, "sums", (void **)&lattice->device_group_sums));
-    return lq_allocate(size, "sums", (void **)&lattice->group_sums);
+    lattice->partials = lattice->device == LQ_CPU ? lattice->groups : 1;
+    size_t size = sizeof(double) * length[LQ_TIME] * LQ_MAX_SUMS;
+    if (lattice->device == LQ_GPU) {
+        LQ_TRY(lq_device_allocate(LQ_GPU, size * lattice->groups, "sums",
+                                  (void **)&lattice->device_group_sums));
+        LQ_TRY(lq_device_allocate(LQ_GPU, size, "sums", (void **)&lattice->device_slice_sums));
+        LQ_TRY(lq_device_zero(LQ_GPU, lattice->device_slice_sums, size));
+    }
+    return lq_allocate(size * lattice->partials, "sums", (void **)&lattice->partial_sums);
 }
 
 lq_error lq_lattice_create(lq_device device, lq_extents extents, lq_lattice **created)
@@ -131,18 +137,50 @@ void lq_lattice_free(lq_lattice *lattice)
     if (!lattice)
         return;
     lq_device_free(lattice->device, lattice->device_group_sums);
-    free(lattice->group_sums);
+    lq_device_free(lattice->device, lattice->device_slice_sums);
+    free(lattice->partial_sums);
     free(lattice->cpu_tiles);
     free(lattice);
 }
 
-void lq_lattice_total(const lq_lattice *lattice, int count, uint32_t first, uint32_t end,
-                      double *totals)
+static const double *partials_from(const lq_lattice *lattice, uint32_t slice, int which)
 {
-    for (int i = 0; i < count; i++) {
-        long double total = 0;
-        for (size_t g = (size_t)first * lattice->groups; g < (size_t)end * lattice->groups; g++)
-            total += lattice->group_sums[g * count + i];
-        totals[i] = (double)total;
-    }
+    return lattice->partial_sums + (size_t)slice * lattice->partials * LQ_MAX_SUMS + which;
+}
+
+double lq_sum_over_slices(const lq_lattice *lattice, int which, uint32_t first, uint32_t end)
+{
+    const double *partial = partials_from(lattice, first, which);
+    long double total = 0;
+    for (size_t i = 0; i < (size_t)(end - first) * lattice->partials; i++)
+        total += partial[i * LQ_MAX_SUMS];
+    return (double)total;
+}
+
+double lq_lattice_sum(const lq_lattice *lattice, int which)
+{
+    return lq_sum_over_slices(lattice, which, 0, lattice->extents.length[LQ_TIME]);
+}
+
+double lq_lattice_maximum(const lq_lattice *lattice, int which)
+{
+    const double *partial = partials_from(lattice, 0, which);
+    double largest = 0;
+    for (size_t i = 0; i < (size_t)lattice->extents.length[LQ_TIME] * lattice->partials; i++)
+        largest = fmax(largest, partial[i * LQ_MAX_SUMS]);
+    return largest;
+}
+
+size_t lq_lattice_size(const lq_lattice *lattice, lq_precision precision, int reals)
+{
+    size_t tile = lattice->device == LQ_GPU ? LQ_GPU_TILE : LQ_CPU_TILE;
+    size_t tiles = 2 * (size_t)lattice->tiles + 1; /* a spare one, for prefetching to point at */
+    return tiles * tile * reals * lq_real_size(precision);
+}
+
+lq_error lq_lattice_allocate(const lq_lattice *lattice, lq_precision precision, int reals,
+                             const char *purpose, void **field)
+{
+    return lq_device_allocate(lattice->device, lq_lattice_size(lattice, precision, reals), purpose,
+                              field);
 }

@@ -7,6 +7,7 @@
 #ifndef LQ_FIELD_LATTICE_H
 #define LQ_FIELD_LATTICE_H
 
+#include "core/precision.h"
 #include "device/device.h"
 #include "field/extents.h"
 
@@ -14,7 +15,7 @@ enum {
     LQ_CPU_TILE = 8,
     LQ_GPU_TILE = 32,
     LQ_GROUP = 128, /* sites that are summed together, and on a GPU launched together */
-    LQ_MAX_SUMS = 4 /* sums that one kernel may form */
+    LQ_MAX_SUMS = 8 /* sums that one kernel may form */
 };
 
 /* The sites that a kernel runs on. A kernel that sums takes one of the last two. */
@@ -33,9 +34,11 @@ typedef struct {
     uint32_t half_volume;
     uint32_t tiles; /* per parity */
 
-    uint32_t slices; /* time slices that tiles start in: on a CPU, maybe only the first half */
-    uint32_t groups; /* per slice */
-    double *group_sums, *device_group_sums; /* [t][group][sum] */
+    uint32_t slices;      /* time slices that tiles start in: on a CPU, maybe only the first half */
+    uint32_t groups;      /* per slice */
+    uint32_t partials;    /* per slice: one for each group, but a GPU adds its groups up itself */
+    double *partial_sums; /* [t][partial][LQ_MAX_SUMS] */
+    double *device_group_sums, *device_slice_sums;
 
     lq_cpu_tile *cpu_tiles;
     uint32_t lane_shift[LQ_DIRECTIONS][LQ_CPU_TILE]; /* CPU: from lane 0 to each lane */
@@ -45,9 +48,17 @@ typedef struct {
 LQ_CHECKED lq_error lq_lattice_create(lq_device device, lq_extents extents, lq_lattice **lattice);
 void lq_lattice_free(lq_lattice *lattice);
 
-/* The one reduction: adds up the `count` group sums that a kernel left for the time slices from
+/* The one reduction: finishes sum number `which` of the latest kernel, over the time slices from
  * `first` to `end` - 1, in a fixed order and in extended precision. */
-void lq_lattice_total(const lq_lattice *lattice, int count, uint32_t first, uint32_t end,
-                      double *totals);
+double lq_sum_over_slices(const lq_lattice *lattice, int which, uint32_t first, uint32_t end);
+
+/* Over the whole lattice. Maxima are numbered on from the sums. */
+double lq_lattice_sum(const lq_lattice *lattice, int which);
+double lq_lattice_maximum(const lq_lattice *lattice, int which);
+
+/* Room for `reals` numbers on each site, in the lattice's layout. */
+size_t lq_lattice_size(const lq_lattice *lattice, lq_precision precision, int reals);
+LQ_CHECKED lq_error lq_lattice_allocate(const lq_lattice *lattice, lq_precision precision,
+                                        int reals, const char *purpose, void **field);
 
 #endif

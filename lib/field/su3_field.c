@@ -6,12 +6,10 @@
 lq_error lq_su3_field_create(const lq_lattice *lattice, lq_precision precision, int slots,
                              lq_su3_field *field)
 {
-    size_t sites =
-        (size_t)2 * lattice->tiles * (lattice->device == LQ_GPU ? LQ_GPU_TILE : LQ_CPU_TILE);
     *field = (lq_su3_field){lattice, precision, slots, NULL};
-    return lq_device_allocate(lattice->device, sites * slots * 12 * lq_real_size(precision),
-                              slots == 1 ? "a gauge transformation" : "a gauge field",
-                              &field->data);
+    return lq_lattice_allocate(lattice, precision, slots * 12,
+                               slots == 1 ? "a gauge transformation" : "a gauge field",
+                               &field->data);
 }
 
 void lq_su3_field_free(lq_su3_field *field)
@@ -59,13 +57,18 @@ lq_error lq_su3_field_copy(lq_su3_field *to, const lq_su3_field *from)
     return copy(to, stored(to), stored(from), gains_precision(to->precision, from->precision));
 }
 
+static size_t host_size(const lq_su3_field *field, const lq_links *links)
+{
+    return lq_links_size(links) / LQ_DIRECTIONS * field->slots;
+}
+
 /* The links where a kernel can reach them: as they are, or in a buffer on the GPU. */
 static lq_error stage(const lq_su3_field *field, const lq_links *links, lq_stored_matrices *staged)
 {
     *staged = (lq_stored_matrices){links->data, links->precision, links->rows};
     if (field->lattice->device == LQ_CPU)
         return NULL;
-    return lq_device_allocate(LQ_GPU, lq_links_size(links), "a field in transit", &staged->data);
+    return lq_device_allocate(LQ_GPU, host_size(field, links), "a field in transit", &staged->data);
 }
 
 lq_error lq_su3_field_load(lq_su3_field *field, const lq_links *links, bool project)
@@ -75,7 +78,7 @@ lq_error lq_su3_field_load(lq_su3_field *field, const lq_links *links, bool proj
     project &= links->foreign || gains_precision(field->precision, links->precision);
     if (staged.data == links->data)
         return copy(field, stored(field), staged, project);
-    lq_error error = lq_device_copy(LQ_GPU, staged.data, links->data, lq_links_size(links));
+    lq_error error = lq_device_copy(LQ_GPU, staged.data, links->data, host_size(field, links));
     error = error ? error : copy(field, stored(field), staged, project);
     error = error ? error : lq_device_wait(LQ_GPU);
     lq_device_free(LQ_GPU, staged.data);
@@ -89,7 +92,8 @@ lq_error lq_su3_field_store(const lq_su3_field *field, const lq_links *links)
     lq_error error = copy(field, staged, stored(field), false);
     if (staged.data == links->data)
         return error;
-    error = error ? error : lq_device_copy(LQ_GPU, links->data, staged.data, lq_links_size(links));
+    error =
+        error ? error : lq_device_copy(LQ_GPU, links->data, staged.data, host_size(field, links));
     lq_device_free(LQ_GPU, staged.data);
     return error;
 }

@@ -25,7 +25,8 @@ LQ_CHECKED lq_error lq_su3_field_set_random(lq_su3_field *field, uint64_t key);
 LQ_CHECKED lq_error lq_su3_field_copy(lq_su3_field *to, const lq_su3_field *from);
 
 /* From and to links of the same extents. Links that are foreign or gain precision are projected
- * if `project` is set. Those that are stored must have two rows. */
+ * if `project` is set. Those that are stored must have two rows. A transformation is held like
+ * links, with one matrix on a site. */
 LQ_CHECKED lq_error lq_su3_field_load(lq_su3_field *field, const lq_links *links, bool project);
 LQ_CHECKED lq_error lq_su3_field_store(const lq_su3_field *field, const lq_links *links);
 

@@ -11,25 +11,32 @@ int lq_gauge_directions(lq_gauge gauge)
     return gauge == LQ_LANDAU ? 4 : 3;
 }
 
-lq_error lq_measure_gauge_condition(const lq_su3_field *links, const lq_su3_field *transformation,
+lq_gauge_condition lq_condition_of_slices(const lq_lattice *lattice, lq_gauge gauge, uint32_t first,
+                                          uint32_t end)
+{
+    double volume = (double)(end - first) * lattice->stride[LQ_TIME];
+    double theta = lq_sum_over_slices(lattice, LQ_SUM_DELTA, first, end) / (3 * volume);
+    double trace = lq_sum_over_slices(lattice, LQ_SUM_TRACE, first, end) / (3 * volume);
+    return (lq_gauge_condition){trace / (2 * lq_gauge_directions(gauge)), theta, theta, NAN};
+}
+
+lq_error lq_condition_from_sums(const lq_lattice *lattice, lq_gauge gauge,
+                                lq_gauge_condition *condition)
+{
+    uint32_t slices = lattice->extents.length[LQ_TIME];
+    *condition = lq_condition_of_slices(lattice, gauge, 0, slices);
+    for (uint32_t t = 0; gauge == LQ_COULOMB && t < slices; t++)
+        condition->worst_theta =
+            fmax(condition->worst_theta, lq_condition_of_slices(lattice, gauge, t, t + 1).theta);
+    return isfinite(condition->theta) ? NULL : lq_fail(LQ_FAILURE, "the links are not finite");
+}
+
+lq_error lq_measure_gauge_condition(const lq_su3_field *links, const lq_su3_field *g,
                                     lq_gauge gauge, lq_gauge_condition *condition)
 {
-    const lq_lattice *lattice = links->lattice;
-    lq_fix_arguments arguments = {.links = links->data,
-                                  .transformation = transformation ? transformation->data : NULL,
-                                  .directions = lq_gauge_directions(gauge)};
-    LQ_TRY(lq_run_gauge_condition(lattice, links->precision, LQ_ALL_SITES, &arguments));
-
-    uint32_t slices = lattice->extents.length[LQ_TIME];
-    double sums[2], volume = (double)lq_volume(lattice->extents);
-    lq_lattice_total(lattice, 2, 0, slices, sums);
-    condition->theta = condition->worst_theta = sums[0] / (3 * volume);
-    condition->functional = sums[1] / (3 * 2 * arguments.directions * volume);
-    if (!isfinite(condition->theta))
-        return lq_fail(LQ_FAILURE, "the links are not finite");
-    for (uint32_t t = 0; gauge == LQ_COULOMB && t < slices; t++) {
-        lq_lattice_total(lattice, 2, t, t + 1, sums);
-        condition->worst_theta = fmax(condition->worst_theta, sums[0] * slices / (3 * volume));
-    }
+    lq_orbit_fields orbit = {links->data, g ? g->data : NULL, lq_gauge_directions(gauge)};
+    LQ_TRY(lq_run_gauge_condition(links->lattice, links->precision, LQ_ALL_SITES, &orbit));
+    LQ_TRY(lq_condition_from_sums(links->lattice, gauge, condition));
+    condition->local_theta = lq_lattice_maximum(links->lattice, LQ_LARGEST_DELTA) / 3;
     return NULL;
 }

@@ -1,69 +1,88 @@
 #include "gauge/fix.h"
 
-#include "core/log.h"
-#include "kernels/gauge/fix.h"
+#include "gauge/relax.h"
+#include "gauge/transform.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-/* Rounding in single precision holds theta near 1e-12 / (2 - omega). */
-static const double SINGLE_PRECISION_REACH = 1e-11;
+const char *const lq_fix_method_names[] = {"auto", "fourier", "overrelax", NULL};
 
 /* Leaves room for the rounding of the transformed links. */
 static const double MARGIN = 0.99;
 
-/* The best omega follows the slowest mode, whose wavelength is the longest extent. */
-static double default_omega(lq_extents extents, lq_gauge gauge)
+/* Sweeps of overrelaxation: those that make a field smooth enough for conjugate gradient, and
+ * those that follow its first stall, doubled for each later one. */
+enum { SMOOTHING = 12, FIRST_RESCUE = 64 };
+
+lq_error lq_fixer_create(const lq_lattice *lattice, const lq_fix_settings *settings,
+                         lq_fixer *fixer)
 {
-    double longest = 0;
-    for (int mu = 0; mu < lq_gauge_directions(gauge); mu++)
-        longest = fmax(longest, extents.length[mu]);
-    return 2 / (1 + 1.5 / longest);
+    *fixer = (lq_fixer){.settings = *settings};
+    if (isnan(settings->omega))
+        fixer->settings.omega = lq_best_omega(lattice->extents, settings->gauge);
+    LQ_TRY(lq_su3_field_create(lattice, LQ_DOUBLE, 1, &fixer->g));
+    LQ_TRY(lq_su3_field_create(lattice, LQ_SINGLE, 1, &fixer->rough_g));
+    return lq_su3_field_create(lattice, LQ_SINGLE, LQ_DIRECTIONS, &fixer->rough_links);
 }
 
-/* Measuring theta costs about one iteration, so it is done less often as a run grows long. */
-static uint64_t iterations_until_check(uint64_t done, uint64_t limit)
+void lq_fixer_free(lq_fixer *fixer)
 {
-    uint64_t batch = done < 128 ? 8 : done < 1024 ? done / 16 : 64;
-    return batch < limit - done ? batch : limit - done;
+    lq_ascent_free(fixer->ascent);
+    lq_su3_field_free(&fixer->rough_links);
+    lq_su3_field_free(&fixer->rough_g);
+    lq_su3_field_free(&fixer->g);
+    *fixer = (lq_fixer){0};
 }
 
-/* Improves g until theta is within the tolerance or the iterations are spent. */
-static lq_error relax(const lq_su3_field *links, lq_su3_field *g, const lq_fix_settings *settings,
-                      lq_fix_result *result)
+static lq_orbit_goal at_most(const lq_orbit *orbit, lq_orbit_goal goal, uint64_t sweeps)
 {
-    lq_fix_arguments arguments = {links->data, g->data, lq_gauge_directions(settings->gauge),
-                                  settings->omega};
-    for (;;) {
-        LQ_TRY(lq_measure_gauge_condition(links, g, settings->gauge, &result->condition));
-        uint64_t batch = iterations_until_check(result->iterations, settings->max_iterations);
-        if (result->condition.worst_theta <= settings->tolerance || batch == 0)
+    if (sweeps < goal.last_sweep - orbit->sweeps)
+        goal.last_sweep = orbit->sweeps + sweeps;
+    return goal;
+}
+
+/* At best, a sweep lowers ln theta by 2 (2 - omega). This is six times what that would need. */
+static uint64_t patience_with_overrelaxation(double omega)
+{
+    return (uint64_t)(100 / (2 - omega));
+}
+
+static lq_error maximise(lq_fixer *fixer, lq_orbit *orbit, lq_orbit_goal goal,
+                         lq_fix_result *result)
+{
+    const lq_fix_settings *settings = &fixer->settings;
+    const uint64_t first_sweeps[] = {
+        [LQ_AUTO] = result->stalls ? 0 : patience_with_overrelaxation(settings->omega),
+        [LQ_FOURIER] = orbit->g->precision == LQ_SINGLE ? SMOOTHING : 0,
+        [LQ_OVERRELAX] = UINT64_MAX};
+    LQ_TRY(lq_relax(orbit, settings->omega, at_most(orbit, goal, first_sweeps[settings->method])));
+    if (lq_orbit_at_goal(orbit, goal))
+        return NULL;
+    result->stalls += settings->method == LQ_AUTO && result->stalls == 0;
+    if (!fixer->ascent)
+        LQ_TRY(lq_ascent_create(orbit->g->lattice, settings->gauge, &fixer->ascent));
+    for (uint64_t rescue = FIRST_RESCUE;; rescue *= 2) {
+        LQ_TRY(lq_ascend(fixer->ascent, orbit, goal));
+        if (lq_orbit_at_goal(orbit, goal))
             return NULL;
-        lq_progress("iteration %" PRIu64 ", theta %.2e", result->iterations,
-                    result->condition.worst_theta);
-        for (; batch > 0; batch--, result->iterations++) {
-            LQ_TRY(lq_run_relax_gauge(links->lattice, links->precision, LQ_EVEN, &arguments));
-            LQ_TRY(lq_run_relax_gauge(links->lattice, links->precision, LQ_ODD, &arguments));
-        }
+        result->stalls++;
+        LQ_TRY(lq_relax(orbit, settings->omega, at_most(orbit, goal, rescue)));
     }
 }
 
-/* Finds g as far as single precision goes, at half the cost. */
-static lq_error relax_roughly(const lq_su3_field *links, lq_su3_field *g, lq_fix_settings settings,
-                              lq_fix_result *result)
+/* Rounding in single precision holds theta near 3e-13, and overrelaxation piles that up. */
+static double single_precision_reach(const lq_fix_settings *settings)
 {
-    lq_su3_field rough_links = {0}, rough_g = {0};
-    settings.tolerance = fmax(settings.tolerance, SINGLE_PRECISION_REACH / (2 - settings.omega));
-    lq_error error = lq_su3_field_create(links->lattice, LQ_SINGLE, links->slots, &rough_links);
-    error = error ? error : lq_su3_field_create(links->lattice, LQ_SINGLE, 1, &rough_g);
-    error = error ? error : lq_su3_field_copy(&rough_links, links);
-    error = error ? error : lq_su3_field_set_unit(&rough_g);
-    error = error ? error : relax(&rough_links, &rough_g, &settings, result);
-    error = error ? error : lq_su3_field_copy(g, &rough_g);
-    result->single_iterations = result->iterations;
-    lq_su3_field_free(&rough_g);
-    lq_su3_field_free(&rough_links);
-    return error;
+    return 1e-11 / (settings->method == LQ_FOURIER ? 1 : 2 - settings->omega);
+}
+
+static lq_error search_roughly(lq_fixer *fixer, lq_orbit *orbit, lq_orbit_goal goal, uint64_t key,
+                               lq_fix_result *result)
+{
+    goal.tolerance = fmax(goal.tolerance, single_precision_reach(&fixer->settings));
+    LQ_TRY(lq_anneal(orbit, &fixer->settings.annealing, key));
+    return maximise(fixer, orbit, goal, result);
 }
 
 static lq_error check_converged(const lq_fix_settings *settings, const lq_fix_result *result)
@@ -71,34 +90,34 @@ static lq_error check_converged(const lq_fix_settings *settings, const lq_fix_re
     if (result->condition.worst_theta <= settings->tolerance)
         return NULL;
     return lq_fail(LQ_UNCONVERGED,
-                   "not converged after %" PRIu64 " iterations: theta is %.3g, "
-                   "the tolerance %.3g",
+                   "not converged after %" PRIu64 " iterations: theta is %.3g, the tolerance %.3g",
                    result->iterations, result->condition.worst_theta, settings->tolerance);
 }
 
-static lq_error fix_with(lq_su3_field *links, lq_su3_field *g, const lq_fix_settings *settings,
-                         lq_fix_result *result)
+lq_error lq_fix_gauge(lq_fixer *fixer, lq_su3_field *links, bool random_start, uint64_t key,
+                      lq_fix_result *result)
 {
-    lq_fix_settings aim = *settings;
-    aim.tolerance *= MARGIN;
-    if (isnan(aim.omega))
-        aim.omega = default_omega(links->lattice->extents, aim.gauge);
-    LQ_TRY(relax_roughly(links, g, aim, result));
-    LQ_TRY(relax(links, g, &aim, result));
-    LQ_TRY(check_converged(settings, result));
-
-    lq_fix_arguments arguments = {.links = links->data, .transformation = g->data};
-    LQ_TRY(lq_run_transform_links(links->lattice, links->precision, LQ_ALL_SITES, &arguments));
-    LQ_TRY(lq_measure_gauge_condition(links, NULL, settings->gauge, &result->condition));
-    return check_converged(settings, result);
-}
-
-lq_error lq_fix_gauge(lq_su3_field *links, const lq_fix_settings *settings, lq_fix_result *result)
-{
+    const lq_fix_settings *settings = &fixer->settings;
+    const lq_orbit_watcher *watcher = &settings->watcher;
+    uint64_t annealed = settings->annealing.steps;
+    lq_orbit_goal goal = {MARGIN * settings->tolerance, annealed + settings->max_iterations};
+    lq_orbit orbit = {&fixer->rough_links, &fixer->rough_g, settings->gauge, .watcher = *watcher};
     *result = (lq_fix_result){0};
-    lq_su3_field g;
-    lq_error error = lq_su3_field_create(links->lattice, links->precision, 1, &g);
-    error = error ? error : fix_with(links, &g, settings, result);
-    lq_su3_field_free(&g);
-    return error;
+
+    LQ_TRY(lq_su3_field_copy(&fixer->rough_links, links));
+    LQ_TRY(random_start ? lq_su3_field_set_random(orbit.g, key) : lq_su3_field_set_unit(orbit.g));
+    LQ_TRY(search_roughly(fixer, &orbit, goal, key, result));
+    result->single_iterations = orbit.sweeps - annealed;
+
+    LQ_TRY(lq_su3_field_copy(&fixer->g, orbit.g));
+    orbit.links = links;
+    orbit.g = &fixer->g;
+    LQ_TRY(maximise(fixer, &orbit, goal, result));
+    result->iterations = orbit.sweeps - annealed;
+
+    LQ_TRY(lq_transform_links(links, &fixer->g));
+    LQ_TRY(lq_measure_gauge_condition(links, NULL, settings->gauge, &result->condition));
+    if (watcher->report && (orbit.sweeps == 0 || orbit.sweeps % watcher->every != 0))
+        LQ_TRY(watcher->report(watcher->context, orbit.sweeps, 0, &result->condition));
+    return check_converged(settings, result);
 }

@@ -1,25 +1,50 @@
-/* Landau and Coulomb gauge by overrelaxation. */
+/* Gauge fixing from start to finish: annealing if it is asked for, then a maximiser, in single
+ * precision as far as that goes and in double precision from there. */
 #ifndef LQ_GAUGE_FIX_H
 #define LQ_GAUGE_FIX_H
 
-#include "gauge/condition.h"
+#include "gauge/anneal.h"
+#include "gauge/ascent.h"
+
+/* LQ_AUTO overrelaxes, and goes over to LQ_FOURIER if that is slow. LQ_FOURIER overrelaxes for a
+ * while at the start, and whenever it stalls. */
+typedef enum { LQ_AUTO, LQ_FOURIER, LQ_OVERRELAX } lq_fix_method;
+
+/* "auto", "fourier", "overrelax", NULL */
+extern const char *const lq_fix_method_names[];
 
 typedef struct {
     lq_gauge gauge;
-    double tolerance; /* on worst_theta */
-    double omega;     /* from 1 to below 2; NaN chooses it from the extents */
-    uint64_t max_iterations;
+    lq_fix_method method;
+    double tolerance;        /* on worst_theta */
+    double omega;            /* from 1 to below 2; NaN chooses it from the extents */
+    uint64_t max_iterations; /* after the annealing */
+    lq_annealing annealing;
+    lq_orbit_watcher watcher;
 } lq_fix_settings;
+
+/* The work space for the fields of one lattice. All zero is none, which may be freed. */
+typedef struct {
+    lq_fix_settings settings;
+    lq_su3_field g; /* the transformation that was found last */
+    lq_su3_field rough_links, rough_g;
+    lq_ascent *ascent; /* from when it is first needed */
+} lq_fixer;
 
 typedef struct {
     uint64_t iterations, single_iterations; /* all, and those of them in single precision */
-    lq_gauge_condition condition;
+    uint64_t stalls;                        /* times that one method took over from the other */
+    lq_gauge_condition condition;           /* measured on the transformed links */
 } lq_fix_result;
 
-/* Transforms links of double precision to a maximum of the functional. The result's condition is
- * measured on the transformed links. If the iterations run out, the error is LQ_UNCONVERGED and
- * gives the theta reached, and the links are unchanged. */
-LQ_CHECKED lq_error lq_fix_gauge(lq_su3_field *links, const lq_fix_settings *settings,
-                                 lq_fix_result *result);
+LQ_CHECKED lq_error lq_fixer_create(const lq_lattice *lattice, const lq_fix_settings *settings,
+                                    lq_fixer *fixer);
+void lq_fixer_free(lq_fixer *fixer);
+
+/* Transforms links of double precision to a maximum of the functional, starting from the gauge
+ * that they are in or from a random one. `key` decides all random numbers. If the iterations run
+ * out, the error is LQ_UNCONVERGED and gives the theta reached. */
+LQ_CHECKED lq_error lq_fix_gauge(lq_fixer *fixer, lq_su3_field *links, bool random_start,
+                                 uint64_t key, lq_fix_result *result);
 
 #endif

@@ -6,24 +6,22 @@
 lq_error lq_traces(const lq_su3_field *links, double *plaquette, double *link_trace)
 {
     const lq_lattice *lattice = links->lattice;
-    double sums[2], volume = (double)lq_volume(lattice->extents);
+    double volume = (double)lq_volume(lattice->extents);
     LQ_TRY(lq_run_plaquettes(lattice, links->precision, LQ_ALL_SITES,
                              &(lq_loop_arguments){links->data}));
-    lq_lattice_total(lattice, 2, 0, lattice->extents.length[LQ_TIME], sums);
-    *plaquette = sums[0] / (3 * 6 * volume);
-    *link_trace = sums[1] / (3 * 4 * volume);
+    *plaquette = lq_lattice_sum(lattice, 0) / (3 * 6 * volume);
+    *link_trace = lq_lattice_sum(lattice, 1) / (3 * 4 * volume);
     return NULL;
 }
 
 lq_error lq_polyakov_loop(const lq_su3_field *links, double *re, double *im)
 {
     const lq_lattice *lattice = links->lattice;
-    double sums[2], slice_volume = lattice->stride[LQ_TIME];
+    double slice_volume = lattice->stride[LQ_TIME];
     LQ_TRY(lq_run_polyakov_loop(lattice, links->precision, LQ_FIRST_SLICE,
                                 &(lq_loop_arguments){links->data}));
-    lq_lattice_total(lattice, 2, 0, 1, sums);
-    *re = sums[0] / (3 * slice_volume);
-    *im = sums[1] / (3 * slice_volume);
+    *re = lq_sum_over_slices(lattice, 0, 0, 1) / (3 * slice_volume);
+    *im = lq_sum_over_slices(lattice, 1, 0, 1) / (3 * slice_volume);
     return NULL;
 }
 

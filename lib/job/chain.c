@@ -52,12 +52,6 @@ void lq_describe_chain(const lq_chain *chain, lq_header *header)
     lq_header_set(header, "every", "%" PRIu64, chain->every);
 }
 
-static bool has(const lq_header *header, const char *key, const char *value)
-{
-    const char *found = lq_header_get(header, key);
-    return found && strcmp(found, value) == 0;
-}
-
 static lq_error read_key(const lq_header *header, uint64_t *key)
 {
     const char *name = lq_header_get(header, "chain");
@@ -73,8 +67,8 @@ lq_error lq_recognise_chain(const lq_record *record, lq_chain *chain)
     lq_links links;
     LQ_TRY(lq_record_links(record, &links));
     *chain = (lq_chain){links.extents, links.precision, .start = lq_header_get(header, "start")};
-    if (links.foreign || !chain->start || !has(header, "action", "wilson") ||
-        !has(header, "algorithm", "heatbath"))
+    if (links.foreign || !chain->start || !lq_header_is(header, "action", "wilson") ||
+        !lq_header_is(header, "algorithm", "heatbath"))
         return lq_fail(LQ_FAILURE, "the field is not from a chain of lq-gen; --start begins a new "
                                    "chain from it");
     if (lq_header_get(header, "gauge"))

@@ -7,6 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void release(lq_filter *filter)
+{
+    if (filter->release)
+        filter->release(filter);
+    lq_gauge_field_free(&filter->field);
+}
+
 static lq_error load(lq_filter *filter, const char *request, const lq_record *record)
 {
     lq_links links;
@@ -14,6 +21,7 @@ static lq_error load(lq_filter *filter, const char *request, const lq_record *re
     const lq_lattice *last = filter->field.lattice;
     lq_device device = last ? last->device : LQ_CPU;
     if (!last || !lq_same_extents(last->extents, links.extents)) {
+        release(filter);
         LQ_TRY(lq_choose_device(request, lq_volume(links.extents) >= filter->gpu_volume, &device));
         filter->command->device = lq_device_name(device);
         free(filter->history);
@@ -67,7 +75,7 @@ lq_error lq_run_filter(lq_filter *filter)
     lq_error error = handle_all(filter, reader, &record);
     lq_reader_close(reader);
     lq_record_free(&record);
-    lq_gauge_field_free(&filter->field);
+    release(filter);
     free(filter->history);
     return error;
 }

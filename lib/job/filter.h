@@ -18,6 +18,7 @@ struct lq_filter {
     lq_precision precision;
     lq_error (*on_field)(lq_filter *filter, lq_record *record);
     lq_error (*on_other)(lq_filter *filter, lq_record *record); /* NULL passes over them */
+    void (*release)(lq_filter *filter); /* called before the lattice goes; may be NULL */
     void *job;
 
     /* For on_field: the record's links, and the tool's history line with the device they are on. */

@@ -37,11 +37,8 @@ static const char *source_path(const lq_generation_plan *plan)
 
 static lq_error check_names(const lq_command *command, const lq_generation_plan *plan)
 {
-    const char *output = command->output ? command->output : "-";
-    if (plan->log && strcmp(plan->log, output) == 0)
-        return lq_fail(LQ_USAGE, "the log and the fields cannot go to the same place");
-    LQ_TRY(lq_refuse_overwriting(command->output, source_path(plan)));
-    LQ_TRY(lq_refuse_overwriting(plan->log, source_path(plan)));
+    const char *outputs[] = {command->output ? command->output : "-", plan->log};
+    LQ_TRY(lq_refuse_clashes(outputs, 2, (const char *[]){source_path(plan), NULL}));
     return lq_check_device_request(command->device);
 }
 
@@ -154,11 +151,10 @@ static lq_error take_over(setup *s)
 {
     lq_generation *run = &s->run;
     const lq_header *left = &s->leftover.header;
-    const char *chain = lq_header_get(left, "chain");
     uint64_t update = 0, every = run->chain.every;
     LQ_TRY(lq_header_get_unsigned(left, "config", &update));
     uint64_t due = update < run->next_field ? 0 : (update - run->next_field) / every + 1;
-    if (!chain || strcmp(chain, lq_header_get(&run->header, "chain")) != 0 ||
+    if (!lq_header_is(left, "chain", lq_header_get(&run->header, "chain")) ||
         strcmp(last_history(left), last_history(&run->header)) != 0 || update < run->update ||
         due != s->fields_done)
         return lq_fail(LQ_FAILURE, "it was left by another run (%s); finish that one, or remove it",
@@ -218,9 +214,8 @@ static lq_error set_up(setup *s)
     const char *log = s->plan->log;
     if (!log)
         return NULL;
-    return lq_open_update_log(strcmp(log, "-") == 0 ? NULL : log,
-                              lq_writer_is_resumable(run->writer), s->leftover.payload != NULL,
-                              &run->header, &run->log);
+    return lq_open_update_log(lq_output_path(log), lq_writer_is_resumable(run->writer),
+                              s->leftover.payload != NULL, &run->header, &run->log);
 }
 
 lq_error lq_carry_out_generation(lq_command *command, lq_generation_plan *plan)
@@ -229,6 +224,7 @@ lq_error lq_carry_out_generation(lq_command *command, lq_generation_plan *plan)
     lq_error error = set_up(&s);
     lq_record_free(&s.source);
     lq_record_free(&s.leftover);
+    s.run.chain.start = plan->chain.start = NULL; /* it may have pointed into the source */
     error = error ? error : lq_generate(&s.run);
     plan->signal = s.run.signal;
 

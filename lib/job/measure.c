@@ -1,87 +1,80 @@
 #include "job/measure.h"
 
 #include "core/text.h"
-#include "gauge/condition.h"
 #include "gauge/traces.h"
+#include "job/measure_gauge.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    const lq_su3_field *links;
-    const lq_header *header;
-    lq_table *table;
+    lq_subject subject;
+    const lq_measurement_list *list;
     bool have_traces; /* one pass gives both */
     double plaquette, link_trace;
-} subject;
+} measuring;
 
-static lq_error put_row(const subject *s, const char *name, bool depends_on_gauge, double value)
+static lq_error put_number(const measuring *m, const char *name, lq_symmetry symmetry, double value)
 {
-    if (!isfinite(value))
-        return lq_fail(LQ_FAILURE, "%s is not finite: the links are not", name);
-    const char *gauge = depends_on_gauge ? lq_header_get(s->header, "gauge") : NULL;
-    char *observable = gauge ? lq_format("%s[gauge=%s]", name, gauge) : lq_format("%s", name);
-    lq_table_text(s->table, lq_header_get(s->header, "ensemble"));
-    lq_table_text(s->table, lq_header_get(s->header, "chain"));
-    lq_table_text(s->table, lq_header_get(s->header, "config"));
-    lq_table_text(s->table, observable);
-    lq_table_text(s->table, NULL);
-    lq_table_real(s->table, value);
-    lq_table_end_row(s->table);
-    free(observable);
+    return lq_put_row(&m->subject, (lq_row){name, NULL, symmetry, NAN, value});
+}
+
+static lq_error need_traces(measuring *m)
+{
+    if (!m->have_traces)
+        LQ_TRY(lq_traces(m->subject.links, &m->plaquette, &m->link_trace));
+    m->have_traces = true;
     return NULL;
 }
 
-static lq_error need_traces(subject *s)
+static lq_error plaquette(measuring *m)
 {
-    if (!s->have_traces)
-        LQ_TRY(lq_traces(s->links, &s->plaquette, &s->link_trace));
-    s->have_traces = true;
-    return NULL;
+    LQ_TRY(need_traces(m));
+    return put_number(m, "plaquette", LQ_INVARIANT, m->plaquette);
 }
 
-static lq_error plaquette(subject *s)
+static lq_error link_trace(measuring *m)
 {
-    LQ_TRY(need_traces(s));
-    return put_row(s, "plaquette", false, s->plaquette);
+    LQ_TRY(need_traces(m));
+    return put_number(m, "link_trace", LQ_FEELS_GAUGE, m->link_trace);
 }
 
-static lq_error link_trace(subject *s)
-{
-    LQ_TRY(need_traces(s));
-    return put_row(s, "link_trace", true, s->link_trace);
-}
-
-static lq_error polyakov(subject *s)
+static lq_error polyakov(measuring *m)
 {
     double re, im;
-    LQ_TRY(lq_polyakov_loop(s->links, &re, &im));
-    LQ_TRY(put_row(s, "polyakov_re", false, re));
-    LQ_TRY(put_row(s, "polyakov_im", false, im));
-    return put_row(s, "polyakov_abs", false, hypot(re, im));
+    LQ_TRY(lq_polyakov_loop(m->subject.links, &re, &im));
+    LQ_TRY(put_number(m, "polyakov_re", LQ_FEELS_CENTRE, re));
+    LQ_TRY(put_number(m, "polyakov_im", LQ_FEELS_CENTRE, im));
+    return put_number(m, "polyakov_abs", LQ_INVARIANT, hypot(re, im));
 }
 
-static lq_error theta(subject *s)
+static lq_error theta(measuring *m)
 {
-    const char *name = lq_header_get(s->header, "gauge");
-    int gauge = name ? lq_find_name(lq_gauge_names, name) : LQ_LANDAU;
-    if (gauge < 0)
-        return lq_fail(LQ_FAILURE, "theta is not defined for the gauge '%s'", name);
-    lq_gauge_condition condition;
-    LQ_TRY(lq_measure_gauge_condition(s->links, NULL, gauge, &condition));
-    return put_row(s, "theta", true, condition.theta);
+    return lq_measure_theta(&m->subject);
 }
 
-static const char *const names[] = {"plaquette", "link_trace", "polyakov", "theta", NULL};
-static lq_error (*const measures[])(subject *) = {plaquette, link_trace, polyakov, theta};
+static lq_error gluon(measuring *m)
+{
+    return lq_measure_gluon(&m->subject, m->list->momenta);
+}
 
-static void add(lq_measurement_list *list, lq_measurement item)
+static lq_error ghost(measuring *m)
+{
+    return lq_measure_ghost(&m->subject, m->list->momenta);
+}
+
+static const char *const names[] = {"plaquette", "link_trace", "polyakov", "theta",
+                                    "gluon",     "ghost",      NULL};
+static lq_error (*const measures[])(measuring *) = {plaquette, link_trace, polyakov,
+                                                    theta,     gluon,      ghost};
+
+bool lq_list_holds(const lq_measurement_list *list, lq_measurement item)
 {
     for (int i = 0; i < list->count; i++)
         if (list->items[i] == item)
-            return;
-    list->items[list->count++] = item;
+            return true;
+    return false;
 }
 
 lq_error lq_add_measurements(lq_measurement_list *list, const char *text)
@@ -92,8 +85,8 @@ lq_error lq_add_measurements(lq_measurement_list *list, const char *text)
         int item;
         name += strspn(name, " ");
         error = lq_parse_choice(names, name, &item);
-        if (!error)
-            add(list, item);
+        if (!error && !lq_list_holds(list, item))
+            list->items[list->count++] = item;
     }
     free(copy);
     return error;
@@ -101,19 +94,16 @@ lq_error lq_add_measurements(lq_measurement_list *list, const char *text)
 
 void lq_start_measurement_table(lq_table *table, const lq_header *field, const char *own_history)
 {
-    for (size_t i = 0; i < field->history_count; i++)
-        lq_table_comment(table, field->history[i]);
-    if (own_history)
-        lq_table_comment(table, own_history);
-    lq_table_header(table, (const char *const[]){"ensemble", "chain", "config", "observable", "x",
-                                                 "value", NULL});
+    static const char *const columns[] = {"ensemble", "chain", "config", "observable",
+                                          "x",        "value", NULL};
+    lq_start_table(table, field, own_history, columns);
 }
 
 lq_error lq_measure(const lq_measurement_list *list, const lq_su3_field *links,
                     const lq_header *header, lq_table *table)
 {
-    subject s = {.links = links, .header = header, .table = table};
+    measuring m = {{links, header, table}, .list = list};
     for (int i = 0; i < list->count; i++)
-        LQ_TRY(measures[list->items[i]](&s));
+        LQ_TRY(measures[list->items[i]](&m));
     return lq_output_flush(table->output);
 }

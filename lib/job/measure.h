@@ -6,17 +6,28 @@
 #include "io/header.h"
 #include "io/table.h"
 
-typedef enum { LQ_PLAQUETTE, LQ_LINK_TRACE, LQ_POLYAKOV, LQ_THETA, LQ_MEASUREMENTS } lq_measurement;
+typedef enum {
+    LQ_PLAQUETTE,
+    LQ_LINK_TRACE,
+    LQ_POLYAKOV,
+    LQ_THETA,
+    LQ_GLUON,
+    LQ_GHOST,
+    LQ_MEASUREMENTS
+} lq_measurement;
 
 typedef struct {
     lq_measurement items[LQ_MEASUREMENTS];
     int count;
+    const char *momenta; /* of the propagators, or NULL for their defaults */
 } lq_measurement_list;
+
+bool lq_list_holds(const lq_measurement_list *list, lq_measurement item);
 
 /* Adds the comma-separated names that the list does not hold yet. */
 LQ_CHECKED lq_error lq_add_measurements(lq_measurement_list *list, const char *names);
 
-/* The history of the first field, then `own_history` unless it is NULL, then the header row. */
+/* As lq_start_table, with the columns of lq-measure. */
 void lq_start_measurement_table(lq_table *table, const lq_header *field, const char *own_history);
 
 /* Writes and flushes the rows of one field, labelled from its header. A value that is not finite

@@ -46,6 +46,6 @@ lq_error lq_open_update_log(const char *path, bool resumable, bool continues,
 
 lq_error lq_log_update(lq_table *log, const lq_su3_field *links, const lq_header *header)
 {
-    static const lq_measurement_list logged = {{LQ_PLAQUETTE, LQ_POLYAKOV}, 2};
+    static const lq_measurement_list logged = {{LQ_PLAQUETTE, LQ_POLYAKOV}, .count = 2};
     return lq_measure(&logged, links, header, log);
 }

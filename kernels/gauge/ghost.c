@@ -1,0 +1,79 @@
+#include "kernels/gauge/ghost.h"
+
+#include "kernels/waves.h"
+
+LQ_INLINE void start_ghost(const lq_ghost_arguments *a, site x)
+{
+    real turns = splat(-0.25 * a->source.quarters);
+    LQ_UNROLL
+    for (int mu = 0; mu < LQ_DIRECTIONS; mu++) {
+        uint32_t length = x.lattice->extents.length[mu];
+        turns = turns + to_real(coordinate(x, mu) * a->source.n[mu] % length) / splat(length);
+    }
+    real wave = phase_of_turns(turns).re;
+    algebra source;
+    FOR_GENERATORS (i)
+        source.c[i] = i == a->source.generator ? wave : splat(0);
+    algebra_store(a->vectors, LQ_RESIDUAL, x, source);
+    algebra_store(a->vectors, LQ_DIRECTION, x, algebra_zero());
+    algebra_store(a->vectors, LQ_IMAGE, x, algebra_zero());
+}
+LQ_KERNEL(start_ghost);
+
+LQ_INLINE void lower_residual(const lq_ghost_arguments *a, site x)
+{
+    algebra r = add_multiple(algebra_load(a->vectors, LQ_RESIDUAL, x), splat(-a->factor),
+                             algebra_load(a->vectors, LQ_IMAGE, x));
+    algebra_store(a->vectors, LQ_RESIDUAL, x, r);
+    store_waves(a->waves, sizeof(float), x, r);
+}
+LQ_KERNEL(lower_residual);
+
+LQ_INLINE void turn_direction(const lq_ghost_arguments *a, site x)
+{
+    algebra_store(a->vectors, LQ_DIRECTION, x,
+                  add_multiple(load_waves(a->waves, sizeof(float), x), splat(a->factor),
+                               algebra_load(a->vectors, LQ_DIRECTION, x)));
+}
+LQ_KERNEL(turn_direction);
+
+/* sum - the traceless Hermitian part of u h */
+LQ_INLINE algebra less_hop(algebra sum, matrix u, algebra h)
+{
+    return add_multiple(sum, splat(-1), hermitian_part(matrix_product(u, algebra_matrix(h))));
+}
+
+/* M p(x) is the traceless Hermitian part of the sum of (U + U^+) p(x) / 2 - U p(y) over the links
+ * U from x to its neighbours y. */
+LQ_INLINE void faddeev_popov(const lq_faddeev_popov_arguments *a, site x, real *sums)
+{
+    algebra image[LQ_GHOST_SOURCES];
+    matrix leaving = multiple_of_unit(splat(0));
+    LQ_UNROLL
+    for (int i = 0; i < LQ_GHOST_SOURCES; i++)
+        image[i] = algebra_zero();
+    LQ_ROLLED
+    for (int side = 0; side < 2 * a->directions; side++) {
+        int mu = side / 2;
+        site y = side % 2 ? behind(x, mu) : ahead(x, mu);
+        matrix link = side % 2 ? adjoint(su3_load(a->links, mu, y)) : su3_load(a->links, mu, x);
+        leaving = matrix_sum(leaving, link);
+        LQ_UNROLL
+        for (int i = 0; i < LQ_GHOST_SOURCES; i++)
+            if (a->vectors[i])
+                image[i] = less_hop(image[i], link, algebra_load(a->vectors[i], LQ_DIRECTION, y));
+    }
+    leaving = matrix_sum(leaving, adjoint(leaving));
+    LQ_UNROLL
+    for (int i = 0; i < LQ_GHOST_SOURCES; i++) {
+        sums[2 * i] = sums[2 * i + 1] = splat(0);
+        if (!a->vectors[i])
+            continue;
+        algebra p = algebra_load(a->vectors[i], LQ_DIRECTION, x);
+        image[i] = less_hop(image[i], leaving, algebra_scaled(p, splat(-0.5)));
+        sums[2 * i] = algebra_dot(p, image[i]);
+        sums[2 * i + 1] = algebra_dot(p, algebra_load(a->vectors[i], LQ_RESIDUAL, x));
+        algebra_store(a->vectors[i], LQ_IMAGE, x, image[i]);
+    }
+}
+LQ_SUM_KERNEL(faddeev_popov, 2 * LQ_GHOST_SOURCES);

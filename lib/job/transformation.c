@@ -1,0 +1,138 @@
+#include "job/transformation.h"
+
+#include "core/text.h"
+
+#include <complex.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STORED_REALS = 12 };
+
+static const char *const gauge_keys[] = {"gauge", "anneal",     "copies", "functional",
+                                         "theta", "iterations", NULL};
+static const char *const copy_keys[] = {"flips", "copy", NULL};
+static const char *const field_keys[] = {"ensemble", "chain", "config", "lattice", NULL};
+
+static void copy_keys_of(const char *const *keys, lq_header *to, const lq_header *from)
+{
+    for (; *keys; keys++)
+        if (lq_header_get(from, *keys))
+            lq_header_set(to, *keys, "%s", lq_header_get(from, *keys));
+}
+
+static size_t payload_size(lq_extents extents)
+{
+    return lq_volume(extents) * STORED_REALS * sizeof(double);
+}
+
+lq_error lq_store_transformation(const lq_su3_field *g, const int sector[LQ_DIRECTIONS],
+                                 const lq_header *field, uint64_t checksum, lq_record *record)
+{
+    lq_header *header = &record->header;
+    lq_header_clear(header);
+    lq_header_set(header, "kind", "transformation");
+    copy_keys_of(field_keys, header, field);
+    copy_keys_of(gauge_keys, header, field);
+    copy_keys_of(copy_keys, header, field);
+    lq_header_set(header, "sector", "%d:%d:%d:%d", sector[0], sector[1], sector[2], sector[3]);
+    lq_header_set(header, "source", "%016" PRIx64, checksum);
+    for (size_t i = 0; i < field->history_count; i++)
+        lq_header_add_history(header, field->history[i]);
+    lq_extents extents = g->lattice->extents;
+    LQ_TRY(lq_record_resize(record, payload_size(extents)));
+    return lq_su3_field_store(g, &(lq_links){extents, LQ_DOUBLE, 2, false, record->payload});
+}
+
+static lq_error check_fits(const lq_record *transformation, lq_extents extents)
+{
+    if (lq_header_is(&transformation->header, "lattice", lq_extents_text(extents).text) &&
+        transformation->size == payload_size(extents))
+        return NULL;
+    return lq_fail(LQ_FAILURE, "the transformation is not one of a %s lattice",
+                   lq_extents_text(extents).text);
+}
+
+lq_error lq_load_transformation(const lq_record *record, lq_su3_field *g, int sector[LQ_DIRECTIONS])
+{
+    lq_extents extents = g->lattice->extents;
+    LQ_TRY(check_fits(record, extents));
+    const char *text = lq_header_get(&record->header, "sector");
+    for (int mu = 0; mu < LQ_DIRECTIONS; mu++, text += 2) {
+        if (!text || text[0] < '0' || text[0] > '2' || text[1] != (mu == LQ_TIME ? '\0' : ':'))
+            return lq_fail(LQ_FAILURE,
+                           "the transformation's sector is not four digits from 0 to 2");
+        sector[mu] = text[0] - '0';
+    }
+    return lq_su3_field_load(g, &(lq_links){extents, LQ_DOUBLE, 2, false, record->payload}, false);
+}
+
+void lq_forget_gauge(lq_header *field)
+{
+    for (const char *const *key = gauge_keys; *key; key++)
+        lq_header_remove(field, *key);
+}
+
+void lq_take_gauge_from(const lq_record *transformation, uint64_t checksum, lq_header *field)
+{
+    char *source = lq_format("%016" PRIx64, checksum);
+    lq_forget_gauge(field);
+    lq_header_set(field, "gauge", "transformed");
+    if (lq_header_is(&transformation->header, "source", source))
+        copy_keys_of(gauge_keys, field, &transformation->header);
+    copy_keys_of(copy_keys, field, &transformation->header);
+    free(source);
+}
+
+static void turn_spinor(const double complex g[2][3], double complex spinor[4][3])
+{
+    for (int spin = 0; spin < 4; spin++) {
+        double complex turned[3] = {0};
+        for (int j = 0; j < 3; j++) {
+            int k = (j + 1) % 3, l = (j + 2) % 3;
+            turned[0] += g[0][j] * spinor[spin][j];
+            turned[1] += g[1][j] * spinor[spin][j];
+            turned[2] += conj(g[0][k] * g[1][l] - g[0][l] * g[1][k]) * spinor[spin][j];
+        }
+        memcpy(spinor[spin], turned, sizeof turned);
+    }
+}
+
+static void turn_spinors(const double complex (*g)[2][3], lq_shape shape, void *spinors)
+{
+    enum { NUMBERS = LQ_SPINOR_REALS / 2 };
+    size_t volume = lq_volume(shape.extents);
+#pragma omp parallel for schedule(static)
+    for (size_t x = 0; x < volume; x++) {
+        if (shape.precision == LQ_DOUBLE) {
+            turn_spinor(g[x], ((double complex(*)[4][3])spinors)[x]);
+            continue;
+        }
+        float complex *narrow = (float complex *)spinors + x * NUMBERS;
+        double complex wide[4][3];
+        for (int i = 0; i < NUMBERS; i++)
+            wide[i / 3][i % 3] = narrow[i];
+        turn_spinor(g[x], wide);
+        for (int i = 0; i < NUMBERS; i++)
+            narrow[i] = (float complex)wide[i / 3][i % 3];
+    }
+}
+
+lq_error lq_transform_follower(const lq_record *transformation, uint64_t count, const char *history,
+                               lq_record *record)
+{
+    if (count == 0 || !lq_record_is(record, "spinor"))
+        return NULL;
+    if (count > 1 || !lq_header_is(&transformation->header, "sector", "0:0:0:0"))
+        return lq_fail(LQ_FAILURE,
+                       "a spinor cannot follow its gauge field into %s; add spinors afterwards",
+                       count > 1 ? "several copies" : "another centre sector");
+    lq_shape shape;
+    LQ_TRY(lq_record_shape(record, &shape));
+    LQ_TRY(check_fits(transformation, shape.extents));
+    turn_spinors(transformation->payload, shape, record->payload);
+    lq_header_remove(&record->header, "foreign");
+    lq_header_remove_prefixed(&record->header, "foreign.");
+    lq_header_add_history(&record->header, history);
+    return NULL;
+}

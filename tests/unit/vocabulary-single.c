@@ -1,0 +1,2 @@
+#define LQ_SINGLE_PRECISION
+#include "tests/unit/vocabulary.h"

@@ -87,6 +87,7 @@ typedef struct {
 /* What the blocked method needs beside the BLAS. */
 typedef struct {
     lq_error (*gather)(const lq_gather_job *job);
+    lq_error (*move)(const lq_gather_job *job); /* a faster gather of unchanged, whole columns */
     lq_error (*profile)(const lq_profile_job *job);
     lq_error (*find_angles)(const lq_angle_job *job);
     lq_error (*rotate_clusters)(const lq_cluster_job *job);

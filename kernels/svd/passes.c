@@ -42,6 +42,18 @@ LQ_INLINE void gather_pass(team t, const lq_gather_job *job)
     }
 }
 
+/* The same for whole columns that only move. */
+LQ_INLINE void move_pass(team t, const lq_gather_job *job)
+{
+    GROUP_LOOP (t, j, job->columns) {
+        scalar *__restrict__ to = entry_in(job->to, 0, j);
+        const scalar *__restrict__ from =
+            entry_in(job->from, 0, job->from_columns ? job->from_columns[j] : j);
+        MEMBER_LOOP (t, i, job->rows)
+            to[i] = from[i];
+    }
+}
+
 /* Squares are summed in runs of 16, which keeps the rounding of a long column small. */
 LQ_INLINE void profile_pass(team t, const lq_profile_job *job)
 {
@@ -166,7 +178,9 @@ static lq_error rotate_clusters(const lq_cluster_job *job)
 #endif
 
 LAUNCHER(gather, lq_gather_job)
+LAUNCHER(move, lq_gather_job)
 LAUNCHER(profile, lq_profile_job)
 LAUNCHER(find_angles, lq_angle_job)
 
-const lq_svd_passes IN_THIS_VARIANT(lq_passes) = {gather, profile, find_angles, rotate_clusters};
+const lq_svd_passes IN_THIS_VARIANT(lq_passes) = {gather, move, profile, find_angles,
+                                                  rotate_clusters};

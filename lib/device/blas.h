@@ -34,9 +34,6 @@ typedef struct {
     lq_error (*diagonalize)(lq_blas *blas, lq_block a, double *values, bool *converged);
 } lq_blas_operations;
 
-/* The 32-bit counts of the libraries' work space overflow for a larger order. */
-enum { LQ_BLAS_MAX_ORDER = 23000 };
-
 struct lq_blas {
     const lq_blas_operations *call;
     lq_device device;

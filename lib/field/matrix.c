@@ -6,6 +6,17 @@
 #include <math.h>
 #include <stdlib.h>
 
+lq_error lq_matrix_check_limits(const lq_matrix *matrix)
+{
+    if (matrix->rows > LQ_MAX_SHORTER_SIDE && matrix->columns > LQ_MAX_SHORTER_SIDE)
+        return lq_fail(LQ_FAILURE, "%zu x %zu is past the limit of %d for the shorter side",
+                       matrix->rows, matrix->columns, LQ_MAX_SHORTER_SIDE);
+    if (matrix->rows > LQ_MAX_SIDE || matrix->columns > LQ_MAX_SIDE || matrix->count > LQ_MAX_SIDE)
+        return lq_fail(LQ_FAILURE, "%zu of %zu x %zu is past the limit of %d for each number",
+                       matrix->count, matrix->rows, matrix->columns, LQ_MAX_SIDE);
+    return NULL;
+}
+
 lq_error lq_matrix_allocate(lq_matrix *matrix)
 {
     char *purpose =
@@ -14,12 +25,11 @@ lq_error lq_matrix_allocate(lq_matrix *matrix)
             : lq_format("%zu matrices of %zu x %zu", matrix->count, matrix->rows, matrix->columns);
     double size = (double)matrix->count * (double)matrix->rows * (double)matrix->columns *
                   (matrix->is_complex ? 16 : 8);
+    /* Before the size is put in a type that may not hold it. */
     lq_error error = size > 1e9 ? lq_check_memory(size, lq_memory_available(), purpose) : NULL;
-    if (!error && (matrix->rows > LQ_MAX_MATRIX_SIDE || matrix->columns > LQ_MAX_MATRIX_SIDE ||
-                   matrix->count > LQ_MAX_MATRIX_SIDE))
-        error = lq_fail(LQ_FAILURE, "%s is past the limit of %d rows, columns or matrices", purpose,
-                        LQ_MAX_MATRIX_SIDE);
     void *memory = NULL;
+    if (!error)
+        error = lq_matrix_check_limits(matrix);
     if (!error)
         error = lq_allocate((size_t)size, purpose, &memory);
     matrix->entries = memory;

@@ -7,7 +7,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { LQ_MAX_MATRIX_SIDE = 1 << 30 };
+/* Past these, the 32-bit counts of the BLAS and of its work space overflow. */
+enum { LQ_MAX_SIDE = 1 << 30, LQ_MAX_SHORTER_SIDE = 23000 };
 
 /* `count` matrices of one shape, one after another, each row by row. A complex entry is its real
  * part and then its imaginary part. */
@@ -23,6 +24,8 @@ static inline size_t lq_matrix_doubles(const lq_matrix *matrix)
 {
     return matrix->count * matrix->rows * matrix->columns * (matrix->is_complex ? 2 : 1);
 }
+
+LQ_CHECKED lq_error lq_matrix_check_limits(const lq_matrix *matrix);
 
 /* Gives `entries` memory for the shape, not zeroed, unless it is past the limit or the memory. */
 LQ_CHECKED lq_error lq_matrix_allocate(lq_matrix *matrix);

@@ -46,6 +46,7 @@ lq_error lq_svd(const lq_matrix *a, lq_svd_options options, lq_svd_result *resul
                               .right = {a->count, a->columns, k, a->is_complex, NULL, NULL}};
     if (a->count == 0 || k == 0)
         return NULL;
+    LQ_TRY(lq_matrix_check_limits(a));
     LQ_TRY(lq_matrix_check_finite(a));
     lq_svd_plan plan;
     lq_error error = lq_svd_plan_open(a, options, &plan);

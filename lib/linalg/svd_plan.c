@@ -68,7 +68,21 @@ bool lq_svd_suits_gpu(const lq_matrix *a, lq_svd_options options)
 {
     options.device = LQ_GPU;
     double work = work_of_one(a) * (double)a->count * (a->is_complex ? 4 : 1);
-    return work >= (suits_blocks(a, options) ? 4e9 : options.double_double ? 1e8 : 1e9);
+    return work >= (suits_blocks(a, options) ? 2e9 : options.double_double ? 1e8 : 5e8);
+}
+
+/* The host hands out memory that it does not have, so the sum is checked before any is taken. */
+static lq_error check_memory(const lq_matrix *a, lq_svd_options options)
+{
+    double m = fmax((double)a->rows, (double)a->columns),
+           n = fmin((double)a->rows, (double)a->columns);
+    double results = (double)a->count * n *
+                     ((double)a->rows * options.left + (double)a->columns * options.right);
+    bool vectors = options.left || options.right;
+    double work = suits_blocks(a, options) ? m * n + (vectors ? 8 : 6) * n * n
+                                           : (vectors ? 2 : 1) * m * n + n * n;
+    double size = (results + work) * (a->is_complex ? 16 : 8) * (options.double_double ? 2 : 1);
+    return size > 1e8 ? lq_device_check_memory(options.device, size, "the SVD") : NULL;
 }
 
 lq_error lq_svd_plan_open(const lq_matrix *shape, lq_svd_options options, lq_svd_plan *plan)
@@ -79,6 +93,7 @@ lq_error lq_svd_plan_open(const lq_matrix *shape, lq_svd_options options, lq_svd
         plan->a.entries = NULL;
         LQ_TRY(allocate(LQ_GPU, &plan->a, false, "the matrix"));
     }
+    LQ_TRY(check_memory(shape, options));
     LQ_TRY(allocate_results(plan, shape->rows < shape->columns ? shape->rows : shape->columns));
     plan->job = job_for(plan);
     LQ_TRY(

@@ -167,8 +167,8 @@ static lq_error compare(bench *b, char **names, double *own, double *other)
                                         "dgejsv", "double-double", NULL};
     static contender *const runs[] = {run_gesvdj, run_batched, run_gesvdp, run_dgejsv, run_lq};
     double own_time, time;
-    LQ_TRY(prepare_peers(b));
     LQ_TRY(plan_lq(b, false));
+    LQ_TRY(prepare_peers(b));
     LQ_TRY(time_of(b, run_lq, &own_time));
     LQ_TRY(fetch_values(b, true, own));
     printf("lq %.2f ms", 1e3 * own_time);

@@ -13,13 +13,13 @@ static lq_error append_row(lq_matrix *matrix, size_t *capacity, lq_line line)
         return lq_fail(LQ_FAILURE, "row %zu has length %zu, but those before it have length %zu",
                        matrix->rows + 1, line.count, matrix->columns);
     if (matrix->rows == *capacity) {
-        lq_matrix larger = *matrix;
-        larger.rows = *capacity = 2 * *capacity + 1;
-        LQ_TRY(lq_matrix_allocate(&larger));
+        void *larger;
+        *capacity = 2 * *capacity + 1;
+        LQ_TRY(lq_allocate(*capacity * line.count * sizeof(double), "the rows", &larger));
         if (matrix->entries)
-            memcpy(larger.entries, matrix->entries, lq_matrix_doubles(matrix) * sizeof(double));
+            memcpy(larger, matrix->entries, lq_matrix_doubles(matrix) * sizeof(double));
         free(matrix->entries);
-        matrix->entries = larger.entries;
+        matrix->entries = larger;
     }
     memcpy(matrix->entries + matrix->rows++ * line.count, line.numbers,
            line.count * sizeof(double));

@@ -7,7 +7,9 @@
 #include <float.h>
 #include <math.h>
 
-#define LARGEST_ANGLE 0x1p-6
+/* The largest angle that counts as small. A lower one trades products for eigenvectors, which cost
+ * a GPU more than a CPU. */
+static const double largest_angles[] = {[LQ_CPU] = 0x1p-12, [LQ_GPU] = 0x1p-6};
 
 static void swap_stacks(lq_blocked *b)
 {
@@ -26,6 +28,12 @@ static lq_block diagonal_block(const lq_blocked *b, lq_block square, lq_cluster 
     return lq_part_of(b, square, which.first, which.first, which.count, which.count);
 }
 
+static lq_error move_columns(const lq_blocked *b, lq_block to, lq_block from, const int *order)
+{
+    return b->kernels.passes->move(&(lq_gather_job){lq_view_of(to), lq_view_of(from), to.rows,
+                                                    to.columns, .from_columns = order});
+}
+
 static lq_error sort_columns(lq_blocked *b)
 {
     int n = b->columns;
@@ -35,8 +43,7 @@ static lq_error sort_columns(lq_blocked *b)
                           n * sizeof *b->profiles));
     LQ_TRY(lq_send_order(b, b->column_list, b->places, n));
     swap_stacks(b);
-    return lq_gather_into(
-        b, b->stack, (lq_gather_job){.from = lq_view_of(b->spare), .from_columns = b->column_list});
+    return move_columns(b, b->stack, b->spare, b->column_list);
 }
 
 /* Fills `gram` and `couplings`, and puts the small angles into `square`. */
@@ -46,7 +53,7 @@ static lq_error find_angles(lq_blocked *b, double tolerance)
     LQ_TRY(b->blas.call->gram(&b->blas, x, b->gram));
     LQ_TRY(b->kernels.passes->find_angles(
         &(lq_angle_job){lq_view_of(b->gram), lq_view_of(b->square), b->rank, b->device_profiles,
-                        tolerance, LARGEST_ANGLE, b->column_list}));
+                        tolerance, largest_angles[b->kernels.device], b->column_list}));
     return lq_device_copy(b->kernels.device, b->couplings, b->column_list,
                           b->rank * sizeof *b->couplings);
 }
@@ -88,7 +95,7 @@ static lq_error diagonalize_block(lq_blocked *b, lq_cluster block)
     if (!converged)
         return NULL; /* the next sweep finds the columns as they were */
     LQ_TRY(blas->call->multiply(blas, columns, gram, rotated));
-    return lq_gather_into(b, columns, (lq_gather_job){.from = lq_view_of(rotated)});
+    return move_columns(b, columns, rotated, NULL);
 }
 
 static lq_error rotate_within_blocks(lq_blocked *b, int count)

@@ -59,9 +59,6 @@ lq_error lq_blocked_open(lq_svd_kernels kernels, const lq_svd_job *job, lq_block
     const char *purpose = "the SVD's workspace";
     lq_blocked *b = *blocked = lq_new(sizeof *b);
     *b = (lq_blocked){.kernels = kernels, .rows = job->rows, .columns = job->columns};
-    if (job->columns > LQ_BLAS_MAX_ORDER)
-        return lq_fail(LQ_FAILURE, "the shorter side, %d, is past the limit of %d", job->columns,
-                       LQ_BLAS_MAX_ORDER);
     bool with_v = job->right.high || (job->left.high && job->rows == job->columns);
     LQ_TRY(lq_device_allocate(kernels.device, lay_out_device(b, with_v), purpose, &b->memory));
     lay_out_device(b, with_v);

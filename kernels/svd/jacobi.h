@@ -68,6 +68,7 @@ LQ_INLINE void keep_norm(team t, workspace w, int j, number norm, int exponent)
 LQ_INLINE void measure_norm(team t, workspace w, int j, int exponent)
 {
     number norm = squared_norm(t, w.x, j, 0, &exponent);
+    wait_for_group(t);
     keep_norm(t, w, j, norm, exponent);
 }
 

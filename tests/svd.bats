@@ -116,6 +116,7 @@ load svd
     fails_with 2 'only one matrix' lq-svd --left u.mtx a.npy
     fails_with 2 'only one array' lq-svd --left u.npy a.npy a.npy
     fails_with 2 'both an input and an output' lq-svd --right a.npy a.npy
+    fails_with 2 'two outputs' lq-svd --left u.npy --right ./u.npy a.npy
     fails_with 2 'only double precision' lq-svd --method blocked --precision double-double a.npy
     fails_with 1 'No space left' lq-svd -o /dev/full a.npy
     [[ $(ls -A) == a.npy ]]

@@ -84,8 +84,6 @@ static lq_error open_vector_file(job *svd, int side)
     const char *path = svd->paths[side];
     if (strcmp(path, "-") == 0)
         return lq_fail(LQ_USAGE, "--left and --right need the name of a file");
-    for (const char *const *input = command->inputs; *input; input++)
-        LQ_TRY(lq_refuse_overwriting(path, *input));
     LQ_TRY(lq_matrix_file_open(path, command->codec, &svd->files[side]));
     if (svd->options.double_double && lq_matrix_file_rounds(svd->files[side]))
         lq_notice("%s gets the vectors rounded to doubles; a .mtx file keeps 32 digits", path);
@@ -100,6 +98,9 @@ static lq_error decompose_all(job *svd)
         return lq_fail(LQ_USAGE, "the blocked method has only double precision");
     for (const char *const *input = command->inputs; *input; input++)
         LQ_TRY(lq_source_check_path(*input));
+    const char *outputs[] = {command->output ? command->output : "-", svd->paths[LEFT],
+                             svd->paths[RIGHT]};
+    LQ_TRY(lq_refuse_clashes(outputs, 1 + SIDES, command->inputs));
     for (int side = 0; side < SIDES; side++)
         if (svd->paths[side])
             LQ_TRY(open_vector_file(svd, side));

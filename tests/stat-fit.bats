@@ -46,6 +46,7 @@ calibrated() {
 
 @test "errors and p of a correlated fit are honest, also from few rows" {
     calibrated 20 0.5 --s-factor 0
+    calibrated 150 2
 }
 
 @test "a two-point fit is the effective mass" {

@@ -29,6 +29,7 @@ int main(int argc, char **argv)
 {
     job fit = {0};
     lq_fit_plan *plan = &fit.plan;
+    plan->options.errors = &fit.recipe.errors;
     const lq_option own[] = {
         {"observable", 0, "NAME", "what to fit [the only observable with an x]",
          .text = &plan->observable},

@@ -107,10 +107,11 @@ static void warn(const outcome *out)
         lq_notice("%s: --svd-cut leaves out %zu of %zu modes", name, out->fit.modes_cut,
                   out->count);
     if (out->fit.widening > 1)
-        lq_warn_in(&fitted,
-                   "%s: %zu rows are few for the correlations of %zu points; the errors are "
-                   "widened %.2f times for that",
-                   name, out->fit.rows, out->count, out->fit.widening);
+        lq_warn_in(
+            &fitted,
+            "%s: %.0f independent rows are few for the correlations of %zu points; the errors are "
+            "widened %.2f times for that",
+            name, out->fit.independent_rows, out->count, out->fit.widening);
     if (out->fit.p_value < POOR_FIT)
         lq_warn_in(&fitted, "%s: the model does not describe the points (p = %.1e)", name,
                    out->fit.p_value);

@@ -8,6 +8,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { MOST_LINES = 500 };
+
 static const char *keep_text(lq_figure *figure, const char *text)
 {
     size_t number = lq_number_of(&figure->texts, text);
@@ -58,6 +60,26 @@ static int compare_marks(const void *a, const void *b)
     return (lead > 0) - (lead < 0);
 }
 
+/* More lines than this make a solid band, and take gnuplot minutes. */
+static void thin_lines(lq_trace *trace)
+{
+    size_t lines = 1, kept = 0;
+    for (size_t i = 1; i < trace->count; i++)
+        lines += !lq_on_one_line(&trace->marks[i - 1], &trace->marks[i]);
+    if (trace->title.style != LQ_LINE || lines <= MOST_LINES || 2 * lines > trace->count)
+        return;
+    size_t every = (lines + MOST_LINES - 1) / MOST_LINES;
+    lq_mark last = trace->marks[0];
+    for (size_t i = 0, line = 0; i < trace->count; i++) {
+        line += !lq_on_one_line(&last, &trace->marks[i]);
+        last = trace->marks[i];
+        if (line % every == 0)
+            trace->marks[kept++] = last;
+    }
+    trace->count = kept;
+    lq_notice("%s: one in %zu of its %zu lines is drawn", trace->title.name, every, lines);
+}
+
 static void finish_trace(lq_trace *trace, const lq_view *view, size_t *dropped)
 {
     size_t kept = 0;
@@ -76,6 +98,7 @@ static void finish_trace(lq_trace *trace, const lq_view *view, size_t *dropped)
     trace->count = kept;
     if (!sorted)
         qsort(trace->marks, kept, sizeof *trace->marks, compare_marks);
+    thin_lines(trace);
 }
 
 lq_error lq_finish_figure(lq_figure *figure, const lq_view *view)

@@ -22,6 +22,7 @@ enum { AMPLE_ROWS_PER_MODE = 10 };
 typedef struct {
     lq_pool *pool;
     lq_problem problem;
+    const lq_quantity **means;
     gsl_matrix *correlation;
     double parameters[LQ_MOST_PARAMETERS];
     gsl_vector *residuals;
@@ -74,7 +75,7 @@ static void spread_fluctuations(const lq_ensemble *ensemble, const lq_quantity *
     lq_clear_series(&delta);
 }
 
-static lq_error correlate(fitter *f, const lq_point *points, const lq_estimate *estimates)
+static lq_error correlate(fitter *f, const lq_estimate *estimates)
 {
     size_t count = f->problem.count, samples = f->pool->ensemble->sample_count;
     bool about_own_chain = true;
@@ -85,8 +86,7 @@ static lq_error correlate(fitter *f, const lq_point *points, const lq_estimate *
     double *units = memory;
     f->correlation = new_matrix(f->pool, count, count);
     for (size_t i = 0; i < count; i++) {
-        spread_fluctuations(f->pool->ensemble, points[i].quantity, about_own_chain,
-                            units + i * samples);
+        spread_fluctuations(f->pool->ensemble, f->means[i], about_own_chain, units + i * samples);
         for (size_t j = 0; j <= i; j++) {
             const double *a = units + i * samples, *b = units + j * samples;
             double sum = 0;
@@ -238,20 +238,6 @@ static lq_error judge_uncorrelated(const fitter *f, lq_fit *fit)
     return NULL;
 }
 
-/* A fit adapts to the noise of an R from few rows: chi^2 follows Hotelling's distribution, and the
- * parameters scatter more than it seems. */
-static void judge_correlated(lq_fit *fit)
-{
-    double dof = (double)fit->dof, rows = (double)fit->rows, spare = fmax(rows - 1 - dof, 1);
-    fit->chi2_expected = dof;
-    fit->p_value = dof > 0 ? gsl_cdf_chisq_Q(fit->chi2, dof) : NAN;
-    if (rows >= AMPLE_ROWS_PER_MODE * dof)
-        return;
-    fit->widening = (rows - 1) / spare;
-    fit->chi2_expected = dof * (rows - 1) / fmax(spare - 1, 1);
-    fit->p_value = gsl_cdf_fdist_Q(fit->chi2 * (spare + 1) / (dof * (rows - 1)), dof, spare + 1);
-}
-
 typedef struct {
     double value;
     size_t count;
@@ -267,21 +253,47 @@ static double on_plane(const void *context, const double *input, double *slope)
     return value;
 }
 
-static void make_parameters(const fitter *f, const lq_point *points, gsl_matrix *response,
-                            lq_fit *fit)
+/* The quantity that has this value, and moves with each y / error at the given rate. */
+static const lq_quantity *combine(const fitter *f, double value, const double *rate, double factor)
 {
     size_t count = f->problem.count;
-    const lq_quantity **inputs = lq_pool_new(f->pool, count * sizeof(lq_quantity *));
-    for (size_t i = 0; i < count; i++) {
-        inputs[i] = points[i].quantity;
-        gsl_vector_view column = gsl_matrix_column(response, i);
-        gsl_vector_scale(&column.vector, fit->widening / f->problem.error[i]);
+    double *slope = lq_pool_new(f->pool, count * sizeof *slope);
+    for (size_t i = 0; i < count; i++)
+        slope[i] = factor * rate[i] / f->problem.error[i];
+    plane *p = lq_pool_new(f->pool, sizeof *p);
+    *p = (plane){value, count, f->problem.y, slope};
+    return lq_apply(f->pool, on_plane, p, f->means, count);
+}
+
+/* How many independent rows R is made of: the mean autocorrelation of its modes decides. */
+static double count_independent_rows(const fitter *f, const lq_error_options *errors, double rows)
+{
+    const gsl_matrix *whitening = f->problem.whitening;
+    lq_error_options plain = {.s_factor = errors->s_factor};
+    double sum = 0;
+    for (size_t mode = 0, mark = f->pool->count; mode < whitening->size1; mode++) {
+        const lq_quantity *amplitude = combine(f, 0, gsl_matrix_const_ptr(whitening, mode, 0), 1);
+        sum += lq_estimate_of(f->pool->ensemble, amplitude, &plain).tau_int;
+        lq_pool_release(f->pool, mark);
     }
-    for (size_t j = 0; j < f->problem.model->count; j++) {
-        plane *p = lq_pool_new(f->pool, sizeof *p);
-        *p = (plane){f->parameters[j], count, f->problem.y, gsl_matrix_ptr(response, j, 0)};
-        fit->parameters[j] = lq_apply(f->pool, on_plane, p, inputs, count);
-    }
+    return rows * (double)whitening->size1 / (2 * sum);
+}
+
+/* A fit adapts to the noise of an R from few rows: chi^2 follows Hotelling's distribution, and the
+ * parameters scatter more than it seems. */
+static void judge_correlated(const fitter *f, const lq_error_options *errors, lq_fit *fit)
+{
+    double dof = (double)fit->dof, rows = (double)fit->rows;
+    fit->independent_rows = count_independent_rows(f, errors, rows);
+    fit->chi2_expected = dof;
+    fit->p_value = dof > 0 ? gsl_cdf_chisq_Q(fit->chi2, dof) : NAN;
+    if (fit->independent_rows >= AMPLE_ROWS_PER_MODE * dof)
+        return;
+    /* Correlated rows still span every mode, so they never count as too few for that. */
+    double spare = fmax(fit->independent_rows - 1 - dof, fmax(1, fmin(rows - 1 - dof, dof / 2)));
+    fit->widening = (spare + dof) / spare;
+    fit->chi2_expected = dof * (spare + dof) / fmax(spare - 1, 1);
+    fit->p_value = gsl_cdf_fdist_Q(fit->chi2 * (spare + 1) / (dof * (spare + dof)), dof, spare + 1);
 }
 
 static lq_error take_points(fitter *f, const lq_point *points, const lq_estimate *estimates,
@@ -292,9 +304,11 @@ static lq_error take_points(fitter *f, const lq_point *points, const lq_estimate
         return lq_fail(LQ_USAGE, "the range holds %zu points, but the fit needs from %zu to %d",
                        problem->count, problem->model->count, LQ_MOST_FITTED_POINTS);
     problem->x = lq_pool_new(f->pool, 3 * problem->count * sizeof *problem->x);
+    f->means = lq_pool_new(f->pool, problem->count * sizeof(lq_quantity *));
     problem->y = problem->x + problem->count;
     problem->error = problem->y + problem->count;
     for (size_t i = 0; i < problem->count; i++) {
+        f->means[i] = points[i].quantity;
         problem->x[i] = points[i].x;
         problem->y[i] = estimates[i].value;
         problem->error[i] = estimates[i].error;
@@ -313,7 +327,7 @@ lq_error lq_fit_points(lq_pool *pool, const lq_model *model, const lq_point *poi
     fitter f = {pool, .problem = {.model = model, .count = count}};
     *fit = (lq_fit){.rows = SIZE_MAX, .widening = 1};
     LQ_TRY(take_points(&f, points, estimates, fit));
-    LQ_TRY(correlate(&f, points, estimates));
+    LQ_TRY(correlate(&f, estimates));
     LQ_TRY(whiten(&f, options, fit));
     if (lq_modes_of(&f.problem) < model->count)
         return lq_fail(LQ_FAILURE, "--svd-cut leaves %zu modes for %zu parameters",
@@ -329,7 +343,9 @@ lq_error lq_fit_points(lq_pool *pool, const lq_model *model, const lq_point *poi
     if (options.uncorrelated)
         LQ_TRY(judge_uncorrelated(&f, fit));
     else
-        judge_correlated(fit);
-    make_parameters(&f, points, response, fit);
+        judge_correlated(&f, options.errors, fit);
+    for (size_t j = 0; j < model->count; j++)
+        fit->parameters[j] =
+            combine(&f, f.parameters[j], gsl_matrix_ptr(response, j, 0), fit->widening);
     return NULL;
 }

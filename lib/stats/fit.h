@@ -11,6 +11,7 @@
 enum { LQ_MOST_FITTED_POINTS = 1000 };
 
 typedef struct {
+    const lq_error_options *errors;
     bool uncorrelated;
     double svd_cut; /* modes of R below this share of the largest are left out */
 } lq_fit_options;
@@ -20,6 +21,7 @@ typedef struct {
     double chi2, chi2_expected, p_value;
     double condition; /* of R, before any cut */
     size_t dof, modes_cut, rows;
+    double independent_rows;
     double widening; /* of the errors, if R is known from few rows; else 1 */
 } lq_fit;
 

@@ -133,8 +133,9 @@ warns() {
 @test "the steps of an annealing run are no time series" {
     printf 'sample run beta e\nNA 1 0.1 1\nNA 1 0.2 5\nNA 2 0.1 3\nNA 2 0.2 9\n' >table
     [[ $(lq-stat table | rows | cut -f3-5,9 | xargs) == "x mean error n 0.1 2 1 2 0.2 7 2 2" ]]
-    printf '# lq-pa-ising 0.1.0\ne\n1\n5\n# end\n' >cut-down
-    fails_with 1 "steps in beta" lq-stat cut-down
+    lq-pa-ising -L 4 -R 100 -t 1 -d 0.25 -M 3 --couplings bimodal --samples 1-2 -s 1 >runs
+    [[ $(lq-stat runs | cell e n | xargs) == "3 3 3 3 3 3 3 3 3 3" ]]
+    fails_with 1 "steps in beta" lq-stat <(cut -f4 runs)
 }
 
 @test "bad tables are refused with the line and the cause" {

@@ -17,7 +17,7 @@ lq_option *lq_recipe_options(lq_recipe *r, const lq_option *own)
     const lq_option shared[] = {
         {"s-factor", 0, "S", "the window's S; 0 ignores autocorrelation [2]",
          .real = &r->errors.s_factor, .max = 1000},
-        {"tau-exp", 0, "TAU", "attach a tail with this decay time, in rows [0, none]",
+        {"tau-exp", 0, "TAU", "attach a tail that decays in TAU steps [0, none]",
          .real = &r->errors.tau_exp, .max = 1e15},
         {"drop", 0, "N", "leave out the first N configurations of each chain [0]",
          .count = &r->load.drop},

@@ -1,4 +1,5 @@
-/* Tests of what an error assumes. Each raises a false alarm about once in 10000 series. */
+/* Tests of what an error assumes. On sound Gaussian series, each aims at one false alarm in 10000.
+ */
 #ifndef LQ_STATS_CHECKS_H
 #define LQ_STATS_CHECKS_H
 

@@ -41,7 +41,9 @@ done
 
 [[ -x /usr/bin/time ]] || exit 0
 for rows in 100000 1000000 10000000; do
-    ar1 $rows 1 $((rows / 100)) 1 >table
-    /usr/bin/time -o memory -f %M lq-stat table >/dev/null 2>&1
-    echo "$rows rows, tau_int $((rows / 100)): $(seconds lq-stat table) s, $(cat memory) KiB"
+    for tau in 4 $((rows / 100)); do
+        ar1 $rows 1 "$tau" 1 >table
+        /usr/bin/time -o memory -f %M lq-stat table >/dev/null 2>&1
+        echo "$rows rows, tau_int $tau: $(seconds lq-stat table) s, $(cat memory) KiB"
+    done
 done

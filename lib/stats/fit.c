@@ -304,7 +304,6 @@ static lq_error take_points(fitter *f, const lq_point *points, const lq_estimate
         return lq_fail(LQ_USAGE, "the range holds %zu points, but the fit needs from %zu to %d",
                        problem->count, problem->model->count, LQ_MOST_FITTED_POINTS);
     problem->x = lq_pool_new(f->pool, 3 * problem->count * sizeof *problem->x);
-    f->means = lq_pool_new(f->pool, problem->count * sizeof(lq_quantity *));
     problem->y = problem->x + problem->count;
     problem->error = problem->y + problem->count;
     for (size_t i = 0; i < problem->count; i++) {
@@ -324,7 +323,8 @@ lq_error lq_fit_points(lq_pool *pool, const lq_model *model, const lq_point *poi
                        const lq_estimate *estimates, size_t count, lq_fit_options options,
                        lq_fit *fit)
 {
-    fitter f = {pool, .problem = {.model = model, .count = count}};
+    fitter f = {pool, .problem = {.model = model, .count = count},
+                .means = lq_pool_new(pool, count * sizeof(lq_quantity *))};
     *fit = (lq_fit){.rows = SIZE_MAX, .widening = 1};
     LQ_TRY(take_points(&f, points, estimates, fit));
     LQ_TRY(correlate(&f, estimates));
@@ -340,7 +340,7 @@ lq_error lq_fit_points(lq_pool *pool, const lq_model *model, const lq_point *poi
     gsl_matrix *response = NULL;
     LQ_TRY(find_axes(&f));
     LQ_TRY(find_response(&f, fit, &response));
-    if (options.uncorrelated)
+    if (!f.problem.whitening)
         LQ_TRY(judge_uncorrelated(&f, fit));
     else
         judge_correlated(&f, options.errors, fit);

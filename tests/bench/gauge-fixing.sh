@@ -4,7 +4,7 @@
 source "$(dirname "$0")/gauge.bash"
 
 cases=(8:10:1 16:10:1)
-! on_gpu || cases=(16:10:1 32:10:1 48:1:3 64:1:2)
+! on_gpu || cases=(16:10:1 32:10:1 48:1:2 64:1:1)
 
 echo "size method iterations seconds ms/iteration ns/site/iteration ($LQ_DEVICE)"
 for case in "${cases[@]}"; do

@@ -40,6 +40,13 @@ load stat
     [[ $(cell xc mean <result | xargs) == "0 2 10 30" ]]
 }
 
+@test "the momenta of a propagator are one curve, unless two share an x" {
+    ar1 50 1 1 1 | measurements 'for (n = 3; n; n--) put("gluon[n=" n ":0:0:0,gauge=landau]", n, 6 / n)' >table
+    [[ $(lq-stat --derive 'dressing=x*{gluon}' table | cell dressing mean | xargs) == "6 6 6" ]]
+    lq-stat --derive 'z={gluon[gauge=landau]}' table <(sed s/landau/landau,anneal=9/ table) | grep -w 'z.3.2'
+    fails_with 2 "'gluon' may be any of" lq-stat --derive 'z=x*{gluon}' table <(sed s/:0,/:1,/ table)
+}
+
 @test "the effective mass of a cosh is its mass at every t, and shared noise cancels" {
     ar1 100 1 1 1 | measurements 'for (t = 0; t < 16; t++) {
             put("pion", t, (exp(-0.4 * t) + exp(-0.4 * (16 - t))) * (5 + $1)) }' |

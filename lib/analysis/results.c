@@ -70,16 +70,15 @@ static char *explain(const lq_results *results, const lq_result *row, lq_doubt d
 
 static void warn_of(const lq_results *results, lq_doubt doubt)
 {
-    const lq_result *worst = NULL, *last = NULL;
-    char *names = NULL;
-    size_t count = 0;
+    const lq_result *worst = NULL;
+    lq_dictionary doubted = {0};
     for (const lq_result *row = results->rows; row < results->rows + results->count; row++) {
         if (!row->estimate.doubt[doubt])
             continue;
-        if ((!last || strcmp(last->name, row->name) != 0) && count++ < MOST_NAMES)
-            lq_append(&names, "%s%s", last ? ", " : "", row->name);
+        char *name = lq_name_without(row->name, LQ_MOMENTUM_KEY);
+        lq_number_of(&doubted, name);
+        free(name);
         worst = !worst || gravity(row, doubt) > gravity(worst, doubt) ? row : worst;
-        last = row;
         char *cause = explain(results, row, doubt);
         lq_detail("%s%s%s: %s", row->name,
                   isnan(row->x) ? "" : " at x = ", isnan(row->x) ? "" : lq_real_text(row->x).text,
@@ -88,8 +87,12 @@ static void warn_of(const lq_results *results, lq_doubt doubt)
     }
     if (!worst)
         return;
-    if (count > MOST_NAMES)
-        lq_append(&names, " and %zu more (-v lists them)", count - MOST_NAMES);
+    char *names = NULL;
+    for (size_t i = 0; i < doubted.count && i < MOST_NAMES; i++)
+        lq_append(&names, "%s%s", i ? ", " : "", doubted.texts[i]);
+    if (doubted.count > MOST_NAMES)
+        lq_append(&names, " and %zu more (-v lists them)", doubted.count - MOST_NAMES);
+    lq_clear_dictionary(&doubted);
     char *cause = explain(results, worst, doubt);
     lq_warn_in(results, "%s: %s", names, cause);
     free(cause);

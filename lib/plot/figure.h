@@ -15,6 +15,9 @@ typedef struct {
     double run, config; /* a line joins only marks that agree in these */
 } lq_mark;
 
+/* The source of a trace that holds all runs past the first few. */
+#define LQ_OTHER_RUNS "others"
+
 /* What tells one trace from another. */
 typedef struct {
     const char *name;    /* of the observable */

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_IN_LEGEND = 16 };
+
 static bool has_part(const char *list, const char *part)
 {
     size_t length = strlen(part);
@@ -47,11 +49,25 @@ static void name_panel(lq_panel *panel)
         sift(&entry->label, common, false);
         entry->colour = lq_number_of(&labels, entry->label);
     }
-    char *base = lq_base_of(panel->entries->trace->title.name);
-    panel->y_label = lq_join_name(base, common, "");
+    panel->y_label = lq_base_of(panel->entries->trace->title.name);
+    for (lq_entry *entry = panel->entries; entry < panel->entries + panel->count; entry++)
+        if (labels.count > 1 && !*entry->label)
+            lq_append(&entry->label, "%s", panel->y_label);
+    panel->title = common;
     lq_clear_dictionary(&labels);
-    free(base);
-    free(common);
+}
+
+static void measure_legend(lq_panel *panel)
+{
+    bool complete = true;
+    for (const lq_entry *entry = panel->entries; entry < panel->entries + panel->count; entry++) {
+        size_t width = strlen(entry->trace->note ? entry->trace->note : entry->label);
+        panel->widest_label = width > panel->widest_label ? width : panel->widest_label;
+        panel->labelled += width > 0;
+        complete &= strcmp(entry->trace->title.source, LQ_OTHER_RUNS) != 0;
+    }
+    if (!complete || panel->labelled > MOST_IN_LEGEND)
+        panel->labelled = 0;
 }
 
 /* They then lie under the points. */
@@ -88,6 +104,7 @@ lq_page lq_lay_out(const lq_figure *figure)
     for (size_t i = 0; i < page.count && page.panels[i].entries; i++) {
         name_panel(&page.panels[i]);
         put_curves_first(&page.panels[i]);
+        measure_legend(&page.panels[i]);
     }
     return page;
 }
@@ -99,6 +116,7 @@ void lq_clear_page(lq_page *page)
             free(panel->entries[i].label);
         free(panel->entries);
         free(panel->y_label);
+        free(panel->title);
     }
     free(page->title);
 }

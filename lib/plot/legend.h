@@ -13,12 +13,13 @@ typedef struct {
 } lq_entry;
 
 typedef struct {
-    char *y_label;
+    char *y_label, *title;
+    size_t widest_label, labelled; /* no entry is labelled if there is to be no legend */
     lq_entry *entries;
     size_t count;
 } lq_panel;
 
-/* Each key=value is said once: in the title, on an axis or in a legend. */
+/* Each key=value is said once: above the page, above a panel or in a legend. */
 typedef struct {
     char *title;
     lq_panel panels[LQ_MOST_PANELS];

@@ -30,18 +30,9 @@ static const char *meaning_of_x(const char *name)
     return "x";
 }
 
-static char *name_without(const char *name, const char *key)
-{
-    char *base = lq_base_of(name), *pairs = lq_pairs_of(name, key);
-    char *shorter = lq_join_name(base, strchr(name, '[') ? pairs : "", "");
-    free(base);
-    free(pairs);
-    return shorter;
-}
-
 void lq_add_at_x(lq_figure *figure, lq_trace_title title, lq_mark mark)
 {
-    char *name = name_without(title.name, "n");
+    char *name = lq_name_without(title.name, LQ_MOMENTUM_KEY);
     if (title.style == LQ_LINE && strcmp(name, title.name) != 0)
         title.style = LQ_DOTS;
     title.x_label = meaning_of_x(title.name);
@@ -83,7 +74,8 @@ static char *find_parameter(const lq_trace *traces, size_t count)
 
 static void place_mean(lq_figure *figure, const lq_trace *mean, const char *key, double x)
 {
-    char *name = name_without(mean->title.name, key), *pairs = lq_pairs_of(mean->title.source, key);
+    char *name = lq_name_without(mean->title.name, key),
+         *pairs = lq_pairs_of(mean->title.source, key);
     const char *source = strchr(mean->title.source, '=') ? pairs : mean->title.source;
     lq_trace *trace =
         lq_trace_of(figure, (lq_trace_title){name, source, key ? key : "", LQ_ERROR_BARS});

@@ -122,7 +122,7 @@ static size_t find_run(reader *r, const lq_row *row)
 /* Past a legend's worth, runs share one trace. */
 static const char *source_of_line(const reader *r, size_t run)
 {
-    return run < MOST_SOURCES ? r->runs.texts[run] : "others";
+    return run < MOST_SOURCES ? r->runs.texts[run] : LQ_OTHER_RUNS;
 }
 
 static lq_error take_wide_row(reader *r, lq_row *row, size_t run)

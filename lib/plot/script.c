@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "plot/legend.h"
+#include "stats/names.h"
 #include "table/sheet.h"
 
 #include <ctype.h>
@@ -11,7 +12,7 @@
 
 #define TEXT_TICKS "nomirror out scale 0.5,0"
 
-enum { MOST_IN_LEGEND = 16, MOST_LINE_MARKS = 4000, TEXT_ROWS = 22 };
+enum { MOST_LINE_MARKS = 4000, TEXT_ROWS = 22 };
 
 /* Okabe and Ito's, which people with colour blindness can tell apart. */
 static const char *const colours[] = {"0072B2", "D55E00", "009E73", "CC79A7",
@@ -42,13 +43,17 @@ static void include(lq_range *r, double value, bool logarithmic)
         *r = (lq_range){fmin(r->low, value), fmax(r->high, value)};
 }
 
-/* Over a few decades the powers of ten alone are too few to read the axis by. */
+/* Over a few decades, or less than one, the powers of ten are too few to read the axis by. */
 static void put_logarithmic_ticks(writer w, char axis, double low, double high)
 {
-    fprintf(w.file, "unset %ctics\nset %ctics %s %s\n", axis, axis, w.is_text ? TEXT_TICKS : "",
-            high - low < 1 ? "nolog" : "log");
-    for (int power = (int)floor(low); high - low >= 1 && high - low < 3 && power < high; power++)
-        fprintf(w.file, "set %ctics add (2e%d, 5e%d)\n", axis, power, power);
+    double decades = log10(high) - log10(low), step = pow(10, floor(log10((high - low) / 3)));
+    step *= high - low > 15 * step ? 5 : high - low > 6 * step ? 2 : 1;
+    fprintf(w.file, "unset %ctics\nset %ctics %s log\n", axis, axis, w.is_text ? TEXT_TICKS : "");
+    for (int i = 0; decades < 1 && i < 8; i++)
+        fprintf(w.file, "set %ctics add (%.12e)\n", axis, (ceil(low / step) + i) * step);
+    for (int i = 0, power = (int)floor(log10(low)); decades >= 1 && decades < 3 && i < 4; i++)
+        fprintf(w.file, "set %ctics add (1e%d, 2e%d, 5e%d)\n", axis, power + i, power + i,
+                power + i);
 }
 
 static void put_range(writer w, char axis, lq_range r, double margin, bool logarithmic)
@@ -61,7 +66,7 @@ static void put_range(writer w, char axis, lq_range r, double margin, bool logar
     fprintf(w.file, "set %crange [%.17e:%.17e]\n", axis, logarithmic ? exp(r.low) : r.low,
             logarithmic ? exp(r.high) : r.high);
     if (logarithmic)
-        put_logarithmic_ticks(w, axis, r.low / M_LN10, r.high / M_LN10);
+        put_logarithmic_ticks(w, axis, exp(r.low), exp(r.high));
 }
 
 static bool is_side_by_side(const lq_panel *panel)
@@ -82,7 +87,7 @@ static void put_value_ticks(writer w, const lq_panel *panel)
     fputs(")\n", w.file);
 }
 
-static void put_axes(writer w, const lq_panel *panel, bool has_legend)
+static void put_axes(writer w, const lq_panel *panel)
 {
     const lq_plot_options *o = w.options;
     lq_range x = {INFINITY, -INFINITY}, y = x;
@@ -102,11 +107,16 @@ static void put_axes(writer w, const lq_panel *panel, bool has_legend)
     const char *x_label =
         is_side_by_side(panel) ? "ensemble" : panel->entries->trace->title.x_label;
     put_string(w, "set xlabel ", o->x_label ? o->x_label : x_label, "\n");
+    const char *y_label = o->y_label ? o->y_label : panel->y_label;
     /* Text cannot be turned upright, so there the name goes above. */
-    put_string(w, w.is_text ? "set title " : "set ylabel ",
-               o->y_label ? o->y_label : panel->y_label, "\n");
-    fprintf(w.file, has_legend ? "set key %s Left reverse samplen 2\n" : "unset key\n",
-            w.is_text ? "below" : "above");
+    char *above = w.is_text ? lq_join_name(y_label, panel->title, "") : NULL;
+    put_string(w, "set ylabel ", above ? "" : y_label, "\n");
+    put_string(w, "set title ", above ? above : panel->title, " offset 0,-0.5\n");
+    free(above);
+    fprintf(w.file, panel->labelled ? "set key %s Left reverse samplen 2\n" : "unset key\n",
+            w.is_text       ? "below"
+            : *panel->title ? "below height 1"
+                            : "above");
 }
 
 static void put_style(writer w, const lq_entry *entry)
@@ -166,10 +176,7 @@ static void put_marks(writer w, const lq_trace *trace)
 
 static void put_panel(writer w, const lq_panel *panel)
 {
-    size_t labelled = 0;
-    for (size_t i = 0; i < panel->count; i++)
-        labelled += *panel->entries[i].label || panel->entries[i].trace->note;
-    put_axes(w, panel, labelled > 0 && labelled <= MOST_IN_LEGEND);
+    put_axes(w, panel);
     for (size_t i = 0; i < panel->count; i++) {
         fputs(i ? ", \\\n    " : "plot ", w.file);
         put_style(w, &panel->entries[i]);
@@ -179,12 +186,25 @@ static void put_panel(writer w, const lq_panel *panel)
         put_marks(w, panel->entries[i].trace);
 }
 
-static void put_terminal(writer w, size_t rows, size_t columns)
+/* The lines that the longest legend takes, which the panels must not lose. */
+static size_t legend_lines(const lq_page *page)
 {
-    size_t width = (columns > 1 ? 560 : 720) * columns, height = (rows > 1 ? 340 : 450) * rows + 30;
+    size_t most = 0;
+    for (const lq_panel *panel = page->panels; panel < page->panels + page->count; panel++) {
+        size_t abreast = panel->widest_label > 22 ? 1 : 60 / (panel->widest_label + 8);
+        size_t lines = (panel->labelled + abreast - 1) / abreast;
+        most = lines > most ? lines : most;
+    }
+    return most;
+}
+
+static void put_terminal(writer w, size_t rows, size_t columns, size_t legend)
+{
+    size_t width = (columns > 1 ? 560 : 720) * columns,
+           height = ((rows > 1 ? 340 : 450) + 16 * legend) * rows + 30;
     if (w.is_text)
         fprintf(w.file, "set terminal dumb nofeed size %d,%d\n", w.options->text_columns,
-                TEXT_ROWS);
+                TEXT_ROWS + (int)legend);
     else if (w.options->format == LQ_PLOT_SVG)
         fprintf(w.file, "set terminal svg size %zu,%zu font 'sans,13' background 'white'\n", width,
                 height);
@@ -205,7 +225,7 @@ void lq_write_script(const lq_figure *figure, const lq_plot_options *options, FI
     size_t columns = page.count > 8 ? 3 : page.count > 1 ? 2 : 1;
     size_t rows = (page.count + columns - 1) / columns;
     fputs("set encoding utf8\n", script);
-    put_terminal(w, rows, columns);
+    put_terminal(w, rows, columns, legend_lines(&page));
     fputs("set termoption noenhanced\nset pointintervalbox 0.001\nset format xy '%.12g'\n", script);
     fputs(w.is_text
               ? "set border 3\nset tics " TEXT_TICKS "\nset errorbars 0\n"

@@ -142,6 +142,26 @@ static lq_match match_curve(const lq_curve *curve, const char *typed)
                              : LQ_NO_MATCH;
 }
 
+/* The curves that fit best as one, which is empty unless they differ in momentum alone and no two
+ * share an x. */
+static lq_curve gather_momenta(const lq_catalog *catalog, const char *typed, lq_match best)
+{
+    lq_curve all = {0};
+    bool alike = true;
+    for (const lq_curve *c = catalog->curves; alike && c < catalog->curves + catalog->count; c++) {
+        if (match_curve(c, typed) != best)
+            continue;
+        const char *name = lq_pool_adopt(catalog->pool, lq_name_without(c->name, LQ_MOMENTUM_KEY));
+        all.name = all.name ? all.name : name;
+        alike = strcmp(name, all.name) == 0 && c->count == 1 && lq_has_x(c) &&
+                !(all.count && lq_point_at(&all, c->points->x));
+        insert_point(&all, c->points[0]);
+    }
+    lq_pool_adopt(catalog->pool, all.points);
+    all.count = alike ? all.count : 0;
+    return all;
+}
+
 static lq_error refuse_name(const lq_catalog *catalog, const char *typed, lq_match best)
 {
     char *names = lq_format("%s", "");
@@ -176,7 +196,9 @@ lq_error lq_find_curve(const lq_catalog *catalog, const char *typed, lq_curve *c
             return NULL;
         }
     }
-    if (!best || equals > 1)
+    if (best && equals > 1)
+        *curve = gather_momenta(catalog, typed, best);
+    if (!best || curve->count == 0)
         return refuse_name(catalog, typed, best);
     /* A copy, which stays valid as the catalog grows. */
     size_t size = curve->count * sizeof *curve->points;

@@ -69,6 +69,15 @@ char *lq_join_name(const char *base, const char *first, const char *second)
     return lq_format("%s[%s%s%s]", base, first, *first && *second ? "," : "", second);
 }
 
+char *lq_name_without(const char *name, const char *key)
+{
+    char *base = lq_base_of(name), *pairs = lq_pairs_of(name, key);
+    char *shorter = lq_join_name(base, strchr(name, '[') ? pairs : "", "");
+    free(base);
+    free(pairs);
+    return shorter;
+}
+
 bool lq_split_numbered(const char *name, size_t *stem_length, double *number)
 {
     size_t length = strlen(name), stem = length;
@@ -92,7 +101,10 @@ static bool has_pair(const char *name, char *pair)
 
 lq_match lq_match_name(const char *name, const char *typed)
 {
-    if (strcmp(name, typed) == 0)
+    char *curve = lq_name_without(name, LQ_MOMENTUM_KEY);
+    bool same = strcmp(name, typed) == 0 || strcmp(curve, typed) == 0;
+    free(curve);
+    if (same)
         return LQ_SAME_NAME;
     bool only_pairs = !strchr(typed, '[') && strchr(typed, '=');
     char *base = lq_base_of(name), *part = lq_base_of(only_pairs ? "" : typed);

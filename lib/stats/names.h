@@ -19,6 +19,11 @@ double lq_number_of_key(const char *name, const char *key);
 /* base[first,second]; empty parts leave no trace. */
 char *lq_join_name(const char *base, const char *first, const char *second);
 
+char *lq_name_without(const char *name, const char *key);
+
+/* Each momentum of a propagator has its own name, but together they are one curve in x. */
+#define LQ_MOMENTUM_KEY "n"
+
 /* The 12 of c12 or c_12, and the length of the c. False if the name ends otherwise. */
 bool lq_split_numbered(const char *name, size_t *stem_length, double *number);
 

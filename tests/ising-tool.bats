@@ -81,6 +81,40 @@ rows() {
     fails_with 1 'cut short' lq-pa-ising --resume <(head -c 2000 1.lq)
 }
 
+@test "joined samples keep their own folders and seeds, and never mix with a ferromagnet" {
+    anneal --couplings bimodal --save 1.lq >/dev/null
+    anneal --couplings bimodal --samples 2 -s 7 --save 2.lq -o alone
+    cat 1.lq 2.lq | lq-pa-ising --resume - -o out --save joined.lq
+    [[ $(echo out/*) == 'out/sample_1 out/sample_2 out/table.tsv' ]]
+    cmp alone/PA_results_run_0.dat out/sample_2/PA_results_run_0.dat
+    [[ $(grep -a '^seed=' joined.lq | xargs) == 'seed=1 seed=7' ]]
+    anneal --save ferro.lq >/dev/null
+    fails_with 1 'cannot be joined' lq-pa-ising --resume <(cat ferro.lq 1.lq) --combine
+    fails_with 1 'cannot be joined' lq-pa-ising --resume <(cat 1.lq ferro.lq) --combine
+    fails_with 1 'must follow one another' lq-pa-ising --resume <(cat 1.lq 2.lq 1.lq)
+}
+
+@test "samples that happen to share their couplings resume" {
+    # A 2 x 2 lattice has only 256 sets of couplings.
+    anneal -L 2 -R 100 -d 1 --couplings bimodal --samples 1-257 --save all.lq | rows >table
+    lq-pa-ising --resume all.lq | rows | cmp - table
+}
+
+@test "no output replaces another or an input, however it is spelt" {
+    fails_with 2 'two outputs' anneal -o table.tsv --density ./table.tsv
+    fails_with 2 'two outputs' anneal -o out --save out/table.tsv
+    fails_with 2 'two outputs' anneal -o out -M 2 --combine --density out/combined.tsv
+    anneal --couplings-out out/table.tsv >/dev/null
+    fails_with 2 'both an input and an output' anneal --couplings out/table.tsv -o out
+}
+
+@test "runs that an earlier job left in the folder are kept, and pointed out" {
+    anneal -M 3 -o out
+    [[ -z $(anneal -M 3 -o out 2>&1) ]]
+    fails_with 0 'out also holds the files of an earlier job, from run 2 on' anneal -M 2 -o out
+    [[ -s out/PA_results_run_2.dat ]]
+}
+
 @test "couplings read back in any order, counted from 0 or 1, and as a spreadsheet saves them" {
     anneal --couplings bimodal --couplings-out bonds | rows | cut -f 2- >drawn
     awk '/^[0-9]/ { print $2 + 1, $1 + 1, $3 }' bonds | tac >reversed

@@ -2,6 +2,7 @@
 
 #include "core/log.h"
 #include "core/memory.h"
+#include "core/output.h"
 #include "core/random.h"
 #include "core/text.h"
 #include "io/reader.h"
@@ -32,11 +33,6 @@ typedef struct {
     double flips, started;
 } job;
 
-static const char *unless_dash(const char *path)
-{
-    return strcmp(path, "-") == 0 ? NULL : path;
-}
-
 /* Once the first sample has proved sound and has its memory. */
 static lq_error open_outputs(job *work)
 {
@@ -48,9 +44,9 @@ static lq_error open_outputs(job *work)
     lq_header_clear(&header);
     LQ_TRY(error);
     if (plan->save)
-        LQ_TRY(lq_writer_open(unless_dash(plan->save), work->command->codec, &work->writer));
+        LQ_TRY(lq_writer_open(lq_output_path(plan->save), work->command->codec, &work->writer));
     if (plan->couplings_out)
-        LQ_TRY(lq_ising_write_couplings(unless_dash(plan->couplings_out), work->history,
+        LQ_TRY(lq_ising_write_couplings(lq_output_path(plan->couplings_out), work->history,
                                         &work->model));
     return NULL;
 }
@@ -155,13 +151,19 @@ static bool seen_before(job *work, uint64_t key)
     return false;
 }
 
+/* By its name, since two samples of a small lattice may draw the same couplings. */
+static uint64_t sample_key(const job *work)
+{
+    return lq_key_of(work->model.sample);
+}
+
 static lq_error restore_sample(job *work)
 {
-    uint64_t previous = lq_ising_fingerprint(&work->model);
+    uint64_t previous = sample_key(work);
     free(work->model.couplings);
     work->model.couplings = NULL;
     LQ_TRY(lq_ising_restore_model(work->plan, &work->record, &work->model));
-    uint64_t sample = lq_ising_fingerprint(&work->model);
+    uint64_t sample = sample_key(work);
     if (work->population.memory && sample == previous)
         return NULL;
     if (seen_before(work, sample))
@@ -178,7 +180,7 @@ static lq_error restore(job *work)
     const lq_ising_run *run = &work->run;
     LQ_TRY(restore_sample(work));
     LQ_TRY(lq_ising_restore_run(work->plan, &work->record, &work->run, &work->population));
-    if (seen_before(work, run->key))
+    if (seen_before(work, run->key ^ sample_key(work)))
         return lq_fail(LQ_FAILURE, "this run has come before, and would count twice");
     if (lq_ising_latest(run)[ISING_BETA] > work->schedule.end)
         return lq_fail(LQ_USAGE, "it is at beta = %.15g, beyond -f %.15g",

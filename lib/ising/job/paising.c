@@ -6,6 +6,20 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+static char *run_path(lq_paising_files files, const char *name)
+{
+    return lq_format("%s/%s_run_%" PRIu64 ".dat", files.folder, name, files.run);
+}
+
+bool lq_paising_has_results(lq_paising_files files)
+{
+    char *path = run_path(files, "PA_results");
+    bool found = access(path, F_OK) == 0;
+    free(path);
+    return found;
+}
 
 /* Frees `path`. */
 static lq_error open_file(char *path, lq_output **output)
@@ -20,8 +34,7 @@ static lq_error write_columns(lq_paising_files files, const char *name, const lq
                               int first, int last, const char *line_end)
 {
     lq_output *output;
-    LQ_TRY(
-        open_file(lq_format("%s/%s_run_%" PRIu64 ".dat", files.folder, name, files.run), &output));
+    LQ_TRY(open_file(run_path(files, name), &output));
     for (const lq_ising_row *row = run->rows; row < run->rows + run->count; row++) {
         fprintf(output->file, "%.*g", files.digits, row->value[ISING_BETA]);
         for (int column = first; column <= last; column++)

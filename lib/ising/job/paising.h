@@ -11,6 +11,8 @@ typedef struct {
     int digits;
 } lq_paising_files;
 
+bool lq_paising_has_results(lq_paising_files files);
+
 /* PA_results_run_R.dat, and PA_MHR_results_run_R.dat if the run has been `reweighted`. */
 LQ_CHECKED lq_error lq_paising_write_results(lq_paising_files files, const lq_ising_run *run,
                                              bool reweighted);

@@ -1,6 +1,5 @@
 #include "ising/job/plan.h"
 
-#include "core/output.h"
 #include "core/random.h"
 #include "core/text.h"
 #include "ising/schedule.h"
@@ -23,7 +22,7 @@ bool lq_ising_reads_couplings(const lq_ising_plan *plan)
     return !lq_ising_draws_couplings(plan) && strcmp(plan->couplings, "ferro") != 0;
 }
 
-void lq_ising_describe_plan(const lq_ising_plan *plan, lq_header *header)
+static void describe_start(const lq_ising_plan *plan, lq_header *header)
 {
     lq_header_set(header, "length", "%" PRIu64, plan->length);
     lq_header_set(header, "dimensions", "%" PRIu64, plan->dimensions);
@@ -33,6 +32,12 @@ void lq_ising_describe_plan(const lq_ising_plan *plan, lq_header *header)
     lq_header_set(header, "replicas", "%" PRIu64, plan->replicas);
     lq_header_set(header, "runs", "%" PRIu64, plan->runs);
     lq_header_set(header, "seed", "%" PRIu64, plan->seed);
+}
+
+void lq_ising_describe_plan(const lq_ising_plan *plan, lq_header *header)
+{
+    if (!plan->resume)
+        describe_start(plan, header);
     lq_header_set(header, "sweeps", "%" PRIu64, plan->sweeps);
     lq_header_set(header, "step", "%s",
                   plan->adaptive ? "adaptive" : lq_real_text(plan->step).text);
@@ -111,22 +116,6 @@ static lq_error settle_folder(const char *output, lq_ising_plan *plan)
     return NULL;
 }
 
-static lq_error refuse_clashes(const char *output, const lq_ising_plan *plan)
-{
-    const char *input = plan->resume                     ? plan->resume
-                        : lq_ising_reads_couplings(plan) ? plan->couplings
-                                                         : NULL;
-    const char *outputs[] = {output ? output : "-", plan->save, plan->density, plan->couplings_out};
-    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
-        LQ_TRY(lq_refuse_overwriting(outputs[i], input));
-        for (size_t j = 0; outputs[i] && j < i; j++)
-            if (outputs[j] && strcmp(outputs[i], outputs[j]) == 0 &&
-                strcmp(outputs[i], "/dev/null") != 0)
-                return lq_fail(LQ_USAGE, "two outputs would go to '%s'", outputs[i]);
-    }
-    return NULL;
-}
-
 lq_error lq_ising_settle_plan(lq_command *command, const lq_header *saved, lq_ising_plan *plan)
 {
     if (saved)
@@ -137,7 +126,6 @@ lq_error lq_ising_settle_plan(lq_command *command, const lq_header *saved, lq_is
                                &plan->shape));
     LQ_TRY(settle_samples(plan));
     LQ_TRY(settle_folder(command->output, plan));
-    LQ_TRY(refuse_clashes(command->output, plan));
 
     double steps = plan->final_beta / plan->step;
     double runs = (double)plan->runs * ((double)(plan->last_sample - plan->first_sample) + 1);

@@ -26,7 +26,8 @@ typedef struct {
 LQ_CHECKED lq_error lq_ising_settle_plan(lq_command *command, const lq_header *saved,
                                          lq_ising_plan *plan);
 
-/* Writes the options that a resumed run inherits. */
+/* Writes the options that a resumed run inherits. The header of one that was itself resumed keeps
+ * those that cannot change, since it may come from another job than the first in its stream. */
 void lq_ising_describe_plan(const lq_ising_plan *plan, lq_header *header);
 
 bool lq_ising_draws_couplings(const lq_ising_plan *plan);

@@ -1,6 +1,7 @@
 #include "ising/job/report.h"
 
 #include "core/log.h"
+#include "core/output.h"
 #include "core/text.h"
 #include "ising/job/paising.h"
 #include "ising/reweight.h"
@@ -32,13 +33,9 @@ static lq_error make_folder(const char *path)
     return NULL;
 }
 
-/* The table is `name` in `folder` if there is one, and otherwise `path`. */
-static lq_error open_table(const char *folder, const char *name, const char *path,
-                           const lq_header *header, lq_table *table)
+static lq_error open_table(const char *path, const lq_header *header, lq_table *table)
 {
-    char *chosen = folder ? lq_format("%s/%s", folder, name) : lq_format("%s", path ? path : "-");
-    lq_error error = lq_output_open(strcmp(chosen, "-") ? chosen : NULL, LQ_TEXT, &table->output);
-    free(chosen);
+    lq_error error = lq_output_open(lq_output_path(path), LQ_TEXT, &table->output);
     for (size_t i = 0; !error && i < header->history_count; i++)
         lq_table_comment(table, header->history[i]);
     return error;
@@ -68,6 +65,38 @@ static void name_combined_columns(const lq_ising_plan *plan, lq_table *table)
                     (const char *[]){"q_ratio", "q_ratio_error", "rho_f", "samples", "runs", NULL});
 }
 
+/* `name` in the folder if there is one, and otherwise what -o names. The caller frees it. */
+static char *table_path(const lq_ising_plan *plan, const char *output, const char *name)
+{
+    return plan->folder ? lq_format("%s/%s", plan->folder, name)
+                        : lq_format("%s", output ? output : "-");
+}
+
+/* Either path is NULL if that table is not wanted. */
+static lq_error open_tables(lq_ising_report *report, const char *rows, const char *combined,
+                            const lq_header *header)
+{
+    const lq_ising_plan *plan = report->plan;
+    const char *outputs[] = {rows, combined, plan->density, plan->save, plan->couplings_out};
+    const char *couplings = lq_ising_reads_couplings(plan) ? plan->couplings : NULL;
+    LQ_TRY(lq_refuse_clashes(outputs, sizeof outputs / sizeof *outputs,
+                             (const char *[]){plan->resume ? plan->resume : couplings, NULL}));
+    if (plan->density) {
+        LQ_TRY(open_table(plan->density, header, &report->density));
+        lq_table_header(&report->density,
+                        (const char *[]){"sample", "run", "energy", "ln_g", NULL});
+    }
+    if (combined) {
+        LQ_TRY(open_table(combined, header, &report->combined));
+        name_combined_columns(plan, &report->combined);
+    }
+    if (rows) {
+        LQ_TRY(open_table(rows, header, &report->rows));
+        name_row_columns(plan, &report->rows);
+    }
+    return NULL;
+}
+
 lq_error lq_ising_report_open(const lq_ising_plan *plan, const char *output,
                               const lq_header *header, lq_ising_report *report)
 {
@@ -75,26 +104,28 @@ lq_error lq_ising_report_open(const lq_ising_plan *plan, const char *output,
         .plan = plan, .combination.sites = plan->shape.sites, .first_weak_beta = INFINITY};
     if (plan->folder)
         LQ_TRY(make_folder(plan->folder));
-    if (plan->density) {
-        LQ_TRY(open_table(NULL, NULL, plan->density, header, &report->density));
-        lq_table_header(&report->density,
-                        (const char *[]){"sample", "run", "energy", "ln_g", NULL});
-    }
-    if (plan->combine) {
-        LQ_TRY(open_table(plan->folder, "combined.tsv", output, header, &report->combined));
-        name_combined_columns(plan, &report->combined);
-    }
-    if (plan->folder || !plan->combine) {
-        LQ_TRY(open_table(plan->folder, "table.tsv", output, header, &report->rows));
-        name_row_columns(plan, &report->rows);
-    }
-    return NULL;
+    char *rows = plan->folder || !plan->combine ? table_path(plan, output, "table.tsv") : NULL;
+    char *combined = plan->combine ? table_path(plan, output, "combined.tsv") : NULL;
+    lq_error error = open_tables(report, rows, combined, header);
+    free(combined);
+    free(rows);
+    return error;
+}
+
+static lq_paising_files files_of(const lq_ising_report *report)
+{
+    return (lq_paising_files){report->folder, report->run, (int)report->plan->digits};
 }
 
 static lq_error finish_sample(lq_ising_report *report)
 {
     if (report->run == 0)
         return NULL;
+    if (report->folder && !report->found_older_runs && lq_paising_has_results(files_of(report))) {
+        lq_warning("%s also holds the files of an earlier job, from run %" PRIu64 " on",
+                   report->folder, report->run);
+        report->found_older_runs = true;
+    }
     report->samples++;
     report->run = 0;
     return report->plan->combine ? lq_ising_finish_sample(&report->combination) : NULL;
@@ -110,14 +141,10 @@ lq_error lq_ising_report_sample(lq_ising_report *report, const lq_ising_model *m
         return NULL;
     free(report->folder);
     report->folder = lq_format("%s", plan->folder);
-    if (plan->first_sample < plan->last_sample || report->samples > 0)
+    /* How many samples a stream holds shows only at its end. */
+    if (plan->resume ? report->sample != NULL : plan->first_sample < plan->last_sample)
         lq_append(&report->folder, "/sample_%s", model->sample);
     return make_folder(report->folder);
-}
-
-static lq_paising_files files_of(const lq_ising_report *report)
-{
-    return (lq_paising_files){report->folder, report->run, (int)report->plan->digits};
 }
 
 static void write_row(const lq_ising_report *report, lq_table *table, const double *values,

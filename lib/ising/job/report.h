@@ -16,9 +16,11 @@ typedef struct {
     uint32_t rows_written;    /* of the present run */
     uint64_t runs, weak_runs; /* of all samples */
     double worst_rho_t, first_weak_beta;
+    bool found_older_runs;
 } lq_ising_report;
 
-/* `output` is the argument of -o. The tables start with the history in `header`. */
+/* `output` is the argument of -o. The tables start with the history in `header`. Fails if any two
+ * of the plan's files are one. */
 LQ_CHECKED lq_error lq_ising_report_open(const lq_ising_plan *plan, const char *output,
                                          const lq_header *header, lq_ising_report *report);
 

@@ -79,7 +79,10 @@ lq_error lq_ising_restore_model(const lq_ising_plan *plan, const lq_record *reco
     uint64_t number;
     LQ_TRY(read_layout(plan, record, &parts));
     *model = (lq_ising_model){.shape = plan->shape};
-    if (parts.end == parts.couplings)
+    bool ferro = parts.end == parts.couplings;
+    if (ferro != (strcmp(plan->couplings, "ferro") == 0))
+        return lq_fail(LQ_FAILURE, "a ferromagnet and a spin glass cannot be joined");
+    if (ferro)
         return NULL;
     LQ_TRY(lq_ising_allocate_couplings(model));
     memcpy(model->couplings, (char *)record->payload + parts.couplings,

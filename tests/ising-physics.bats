@@ -2,10 +2,11 @@
 # lq-pa-ising against exact results. A pull is a deviation over the error that --combine gives.
 load helpers
 
-# pulls_within OBSERVABLES LIMIT: reads the output of ising-pulls. With 64 runs, one pull in 200000
-# is above 5, and this file has about 2000.
-pulls_within() {
-    awk -v n="$1" -v limit="$2" '{ print } $5 > limit { bad = 1 } END { exit bad || NR != n }'
+# pulls_are_likely OBSERVABLES: reads the output of ising-pulls. This file has under 2500 pulls, and
+# right code may fail on one of them with a chance of 1%, however they are correlated (Bonferroni).
+# That bounds a pull by 5.6 with 32 runs, and by 5.05 with 64.
+pulls_are_likely() {
+    awk -v n="$1" '{ print } $6 < 0.01 / 2500 { bad = 1 } END { exit bad || NR != n }'
 }
 
 # last COLUMN: its value in the last row of the table on standard input.
@@ -19,13 +20,20 @@ combine() {
 }
 
 @test "L = 6, 16 and 30 agree with Kaufman at every beta, reweighted too" {
-    combine -L 6 -R 4000 -t 10 -d 0.02 --reweight | ising-pulls 6 | pulls_within 7 5
-    combine -L 16 -R 4000 -t 10 -d 0.02 --reweight | ising-pulls 16 | pulls_within 7 5
-    combine -L 30 -R 2000 -t 20 --adaptive -f 0.8 | ising-pulls 30 | pulls_within 4 5
+    combine -L 6 -R 4000 -t 10 -d 0.02 --reweight | ising-pulls 6 | pulls_are_likely 7
+    combine -L 16 -R 4000 -t 10 -d 0.02 --reweight | ising-pulls 16 | pulls_are_likely 7
+    combine -L 30 -R 2000 -t 20 --adaptive -f 0.8 | ising-pulls 30 | pulls_are_likely 4
 }
 
 @test "L = 64 agrees with Kaufman up to the critical region" {
-    combine -L 64 -R 960 -t 10 --adaptive -f 0.41 | ising-pulls 64 | pulls_within 4 5
+    combine -L 64 -M 32 -R 960 -t 10 --adaptive -f 0.41 | ising-pulls 64 | pulls_are_likely 4
+}
+
+@test "a table whose beta is off by 0.1% does not agree with Kaufman" {
+    combine -L 16 -R 4000 -t 10 -d 0.02 -f 0.3 |
+        awk -F '\t' -v OFS='\t' '/^[0-9]/ { $1 *= 1.001 } 1' | ising-pulls 16 >pulls
+    [[ $(wc -l <pulls) == 4 ]]
+    run -1 pulls_are_likely 4 <pulls
 }
 
 @test "over independent seeds the pulls have mean 0 and width 1" {
@@ -43,11 +51,11 @@ combine() {
 }
 
 @test "e scatters between runs as for independent replicas" {
-    # The variance of 400 runs has a relative error of 0.07.
+    # The variance of 400 runs has a relative error of 0.07, and the bound is four times that.
     for beta in 0.3 0.7; do
-        lq-pa-ising -L 8 -R 960 -t 30 -d 0.1 -f $beta -M 400 -s 1 --combine >table
-        ratio=$(awk -v error="$(last e_error <table)" -v c="$(last c <table)" -v beta=$beta \
-            'BEGIN { print 400 * error ^ 2 / (c / (beta ^ 2 * 64 * 960)) }')
+        ratio=$(lq-pa-ising -L 8 -R 960 -t 30 -d 0.1 -f $beta -M 400 -s 1 | awk -v beta=$beta '
+            $3 == beta { n++; e += $4; squares += $4 ^ 2; expected += $5 / (beta ^ 2 * 64 * 960) }
+            END { print (squares - e ^ 2 / n) / (n - 1) / (expected / n) }')
         near "$ratio" 1 0.28
     done
 }
@@ -58,7 +66,7 @@ combine() {
         combine -L "$length" --dimensions "$dimensions" --couplings "$couplings" -R 4000 -t 5 \
             -d 0.05 -f 0.6 --couplings-out bonds >table
         mapfile -t couplings < <(awk '/^[0-9]/ { print $3 }' bonds)
-        ising-pulls "$length" "$dimensions" "${couplings[@]}" <table | pulls_within 8 5
+        ising-pulls "$length" "$dimensions" "${couplings[@]}" <table | pulls_are_likely 8
     done
 }
 
@@ -67,7 +75,7 @@ combine() {
     awk 'function sign(i) { return i * i % 7 < 2 ? 1 : -1 } /^[0-9]/ { print $1, $2, sign($1) * sign($2) }' \
         ferro >bonds
     combine -L 6 --couplings bonds -R 4000 -t 10 -d 0.02 >table
-    ising-pulls 6 <table | pulls_within 4 5
+    ising-pulls 6 <table | pulls_are_likely 4
     [[ $(last e_min <table) == -2 ]]
 }
 

@@ -1,10 +1,12 @@
 /* ising-pulls L [DIMENSIONS [J]...] < TABLES
  * Compares the rows of lq-pa-ising --combine with Kaufman's solution or, given the dimensions, with
  * an enumeration. A pull is a deviation over its error. Prints for each observable its name, the
- * number of pulls, their mean, their root mean square and the largest size. */
+ * number of pulls, their mean, their root mean square, the largest size, and the chance that one
+ * pull is so large, by Student's t with a degree of freedom less than there are runs. */
 #include "table/reader.h"
 #include "tests/reference/ising.h"
 
+#include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,6 +27,7 @@ static const char *const names[OBSERVABLES] = {"e",
 
 typedef struct {
     plain_ising model;
+    double runs;
     struct {
         double count, sum, squares, largest;
     } pulls[OBSERVABLES];
@@ -34,7 +37,10 @@ static lq_error take_row(lq_row *row, void *context)
 {
     comparison *with = context;
     double beta, value, error;
+    if (lq_row_column(row, "runs") < 0)
+        return lq_fail(LQ_FAILURE, "this is no table of --combine");
     LQ_TRY(lq_row_number(row, 0, &beta));
+    LQ_TRY(lq_row_number(row, lq_row_column(row, "runs"), &with->runs));
     if (beta == 0)
         return NULL;
     exact_ising x = with->model.dimensions ? enumerate_ising(with->model, beta)
@@ -76,8 +82,9 @@ int main(int argc, char **argv)
     for (int i = 0; i < OBSERVABLES; i++) {
         double count = with.pulls[i].count;
         if (count > 0)
-            printf("%s %.0f %.3f %.3f %.3f\n", names[i], count, with.pulls[i].sum / count,
-                   sqrt(with.pulls[i].squares / count), with.pulls[i].largest);
+            printf("%s %.0f %.3f %.3f %.3f %.3g\n", names[i], count, with.pulls[i].sum / count,
+                   sqrt(with.pulls[i].squares / count), with.pulls[i].largest,
+                   2 * gsl_cdf_tdist_Q(with.pulls[i].largest, with.runs - 1));
     }
     return 0;
 }

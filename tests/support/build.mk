@@ -1,0 +1,1 @@
+$(BUILD)/tests/support/ising-pulls: LIBS += $(STATS_LIBS)

@@ -2,6 +2,7 @@
 # Sources are found by their place; a folder adds its packages, libraries and flags in build.mk.
 
 BUILD ?= build
+PREFIX ?= /usr/local
 ARCH ?= native
 CFLAGS ?= -O2
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
@@ -16,7 +17,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all setup demo test checks bundle check-gpu bench lint format clean FORCE
+.PHONY: all setup demo test checks bundle check-gpu bench install lint format clean FORCE
 
 PACKAGES := gcc libc6-dev bats libcmocka-dev librandom123-dev
 LINT_PACKAGES := clang-format clang-tidy shellcheck
@@ -73,7 +74,7 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/libreference.a $(BUILD)/liblq.
 
 demo: export PATH := $(abspath $(BUILD))/bin:$(PATH)
 demo: all
-	lq-gen | lq-gaugefix | lq-measure
+	lq-gen -n 100 | lq-gaugefix | lq-measure -m plaquette,theta | lq-stat
 
 # ONLY=word runs just the test files whose names hold that word.
 test: all $(UNIT_TESTS) $(call programs,support) | $(filter lint,$(MAKECMDGOALS))
@@ -87,6 +88,12 @@ bench: all checks
 
 bundle: all checks
 	@tests/bundle $(BUILD) $(BUILD)/bundle
+
+install: all
+	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(TOOLS)
+	$(foreach section,1 5 7,install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man$(section)' \
+	    share/man/*.$(section) &&) true
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/lq' *.md LICENSE share/doc/* formats/*
 
 SOURCES := $(shell find tools lib kernels tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 SCRIPTS := $(shell grep -rlE '^\#!.*(bash|bats)|^\# shellcheck shell' .ci tests $(wildcard pipelines))

@@ -80,7 +80,7 @@ int main(int argc, char **argv)
     command.options = (lq_option[]){
         {"gauge", 0, "NAME", "landau or coulomb [landau]", .choice = &asked.gauge,
          .choices = lq_gauge_names},
-        {"method", 0, "NAME", "overrelax, fourier, or auto: the first until it stalls [auto]",
+        {"method", 0, "NAME", "fourier, overrelax, hybrid, or auto: the faster [auto]",
          .choice = &asked.method, .choices = lq_fix_method_names},
         {"tolerance", 0, "THETA", "the theta to reach [1e-14; in single precision 1e-11]",
          .real = &settings->tolerance, .positive = true},

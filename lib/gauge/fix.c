@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-const char *const lq_fix_method_names[] = {"auto", "fourier", "overrelax", NULL};
+const char *const lq_fix_method_names[] = {"auto", "fourier", "overrelax", "hybrid", NULL};
 
 /* Leaves room for the rounding of the transformed links. */
 static const double MARGIN = 0.99;
@@ -19,6 +19,8 @@ lq_error lq_fixer_create(const lq_lattice *lattice, const lq_fix_settings *setti
                          lq_fixer *fixer)
 {
     *fixer = (lq_fixer){.settings = *settings};
+    if (settings->method == LQ_AUTO)
+        fixer->settings.method = lattice->device == LQ_CPU ? LQ_FOURIER : LQ_HYBRID;
     if (isnan(settings->omega))
         fixer->settings.omega = lq_best_omega(lattice->extents, settings->gauge);
     LQ_TRY(lq_su3_field_create(lattice, LQ_DOUBLE, 1, &fixer->g));
@@ -53,13 +55,13 @@ static lq_error maximise(lq_fixer *fixer, lq_orbit *orbit, lq_orbit_goal goal,
 {
     const lq_fix_settings *settings = &fixer->settings;
     const uint64_t first_sweeps[] = {
-        [LQ_AUTO] = result->stalls ? 0 : patience_with_overrelaxation(settings->omega),
+        [LQ_HYBRID] = result->stalls ? 0 : patience_with_overrelaxation(settings->omega),
         [LQ_FOURIER] = orbit->g->precision == LQ_SINGLE ? SMOOTHING : 0,
         [LQ_OVERRELAX] = UINT64_MAX};
     LQ_TRY(lq_relax(orbit, settings->omega, at_most(orbit, goal, first_sweeps[settings->method])));
     if (lq_orbit_at_goal(orbit, goal))
         return NULL;
-    result->stalls += settings->method == LQ_AUTO && result->stalls == 0;
+    result->stalls += settings->method == LQ_HYBRID && result->stalls == 0;
     if (!fixer->ascent)
         LQ_TRY(lq_ascent_create(orbit->g->lattice, settings->gauge, &fixer->ascent));
     for (uint64_t rescue = FIRST_RESCUE;; rescue *= 2) {

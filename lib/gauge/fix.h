@@ -6,11 +6,14 @@
 #include "gauge/anneal.h"
 #include "gauge/ascent.h"
 
-/* LQ_AUTO overrelaxes, and goes over to LQ_FOURIER if that is slow. LQ_FOURIER overrelaxes for a
- * while at the start, and whenever it stalls. */
-typedef enum { LQ_AUTO, LQ_FOURIER, LQ_OVERRELAX } lq_fix_method;
+typedef enum {
+    LQ_AUTO,    /* the faster on the device: LQ_FOURIER on a CPU, LQ_HYBRID on a GPU */
+    LQ_FOURIER, /* overrelaxes briefly at the start, and whenever it stalls */
+    LQ_OVERRELAX,
+    LQ_HYBRID /* overrelaxes, and goes over to LQ_FOURIER if that is slow */
+} lq_fix_method;
 
-/* "auto", "fourier", "overrelax", NULL */
+/* In that order, and NULL. */
 extern const char *const lq_fix_method_names[];
 
 typedef struct {

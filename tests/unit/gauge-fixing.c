@@ -43,7 +43,7 @@ static void each_method_reaches_each_gauge_and_keeps_the_plaquette(void **state)
     for (size_t c = 0; c < 6 * COUNT_OF(cases); c++) {
         lq_fix_settings settings = DEFAULTS;
         settings.gauge = c % 2;
-        settings.method = c / 2 % 3;
+        settings.method = LQ_FOURIER + c / 2 % 3;
         settings.tolerance = cases[c / 6].tolerance;
         lq_gauge_field field = thermalised(cases[c / 6].size, LQ_DOUBLE, cases[c / 6].beta, 20);
         ref_field before = plain_copy(&field.links);
@@ -65,6 +65,7 @@ static void slow_overrelaxation_hands_over_to_conjugate_gradient(void **state)
     (void)state;
     lq_fix_settings settings = DEFAULTS;
     settings.omega = 1;
+    settings.method = LQ_HYBRID;
     lq_gauge_field field = thermalised("8", LQ_DOUBLE, 6, 20);
     lq_fix_result handed_over = fix(&field, settings, true);
     settings.method = LQ_OVERRELAX;

@@ -1,0 +1,35 @@
+#!/usr/bin/env bats
+# What holds for every tool.
+load helpers
+
+root=$BATS_TEST_DIRNAME/..
+
+tools() {
+    basename -s .c "$root"/tools/*.c
+}
+
+@test "each tool has a help that ends with an example, and a version" {
+    for tool in $(tools); do
+        $tool --help >help </dev/null
+        [[ $(head -1 help) == "Usage: $tool "* && $(sed -n '/^Example/,$p' help) == *"$tool"* ]]
+        [[ $($tool --version) == "$tool "[0-9]* ]]
+        fails_with 2 "$tool: unknown or ambiguous option '--no-such-option'" "$tool" --no-such-option
+    done
+}
+
+@test "each option in a tool's help is in its man page or in lq(7)" {
+    for tool in $(tools); do
+        pages=$(cat "$root/share/man/$tool.1" "$root/share/man/lq.7" | tr -d '\134')
+        for option in $($tool --help | sed -nE 's/^  (-.,|   ) (--[a-z-]+).*/\2/p'); do
+            [[ $pages == *"$option"* ]] || { echo "$tool $option"; false; }
+        done
+        grep -q "^$tool" "$root/share/man/lq.7"
+    done
+}
+
+@test "binary data neither goes to a terminal nor is awaited from one" {
+    run -2 script -qec lq-gen /dev/null
+    [[ $output == *"use -o FILE or a pipe"* ]]
+    run -2 timeout 10 script -qec lq-measure /dev/null
+    [[ $output == *terminal* ]]
+}

@@ -16,13 +16,15 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
+static uint64_t memory_at_hand = 4 << 20;
+
 /* The linker puts this in the place of lq_allocate, as if the machine were a small one. */
 lq_error allocate_little(size_t size, const char *purpose,
                          void **memory) __asm__("__wrap_lq_allocate");
 lq_error allocate_little(size_t size, const char *purpose, void **memory)
 {
     *memory = NULL;
-    LQ_TRY(lq_check_memory((double)size, 4 << 20, purpose));
+    LQ_TRY(lq_check_memory((double)size, memory_at_hand, purpose));
     *memory = lq_resize(NULL, size);
     return NULL;
 }

@@ -1,6 +1,0 @@
-#include "tests/fuzz/fuzz.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
-{
-    return read_every_way("\x87\x4e", bytes, size);
-}

@@ -33,3 +33,21 @@ tools() {
     run -2 timeout 10 script -qec lq-measure /dev/null
     [[ $output == *terminal* ]]
 }
+
+@test "an output named by its descriptor is added to the file behind it" {
+    echo earlier | tee job.log >all.tsv
+    lq-gen -L 2 -n 1 --log /dev/stderr 2>>job.log | lq-measure -o /dev/fd/7 7>>all.tsv
+    for file in job.log all.tsv; do
+        [[ $(sed -n '1p; $p' $file | xargs) == "earlier # end" ]]
+    done
+    fails_with 1 "open for reading" lq-gen -L 2 -o /dev/stdin <job.log
+    fails_with 1 "cannot write /dev/fd/77" lq-gen -L 2 -o /dev/fd/77
+}
+
+@test "a tool does not feed on its own standard output" {
+    lq-gen -L 2 -n 3 -o run.lq
+    cp run.lq before.lq
+    fails_with 2 "run.lq is both an input and an output" \
+        prlimit --fsize=1000000 sh -c 'lq-gaugefix run.lq >>run.lq'
+    cmp run.lq before.lq
+}

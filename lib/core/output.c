@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,13 +93,29 @@ static lq_error open_part(lq_output *output, int *descriptor)
     return error;
 }
 
+/* The descriptor that a name such as /dev/stderr or /dev/fd/3 stands for, or -1. */
+static int named_descriptor(const char *name)
+{
+    static const char *const standard[] = {"/dev/stdin", "/dev/stdout", "/dev/stderr", NULL};
+    static const char folder[] = "/dev/fd/";
+    uint64_t number;
+    if (strncmp(name, folder, strlen(folder)) == 0 &&
+        lq_parse_unsigned(name + strlen(folder), &number) && number <= INT_MAX)
+        return (int)number;
+    return lq_find_name(standard, name);
+}
+
 static lq_error open_named(lq_output *output, bool resumable)
 {
     struct stat old;
     bool exists = stat(output->name, &old) == 0;
-    int descriptor;
-    if (exists && !S_ISREG(old.st_mode)) {
-        descriptor = open(output->name, O_WRONLY | O_CLOEXEC);
+    int descriptor, inherited = named_descriptor(output->name);
+    if (inherited >= 0 && (fcntl(inherited, F_GETFL) & O_ACCMODE) == O_RDONLY)
+        return lq_fail(LQ_FAILURE, "cannot write %s: it is open for reading", output->name);
+    if (inherited >= 0 || (exists && !S_ISREG(old.st_mode))) {
+        /* The file behind a descriptor, such as a batch job's log, is not ours to replace. */
+        descriptor = inherited >= 0 ? fcntl(inherited, F_DUPFD_CLOEXEC, 0)
+                                    : open(output->name, O_WRONLY | O_CLOEXEC);
         if (descriptor < 0)
             return lq_fail_errno("cannot write %s", output->name);
     } else {
@@ -206,11 +223,12 @@ lq_error lq_output_close(lq_output *output, lq_error error)
 lq_error lq_refuse_overwriting(const char *output, const char *input)
 {
     struct stat out, in;
-    if (!output || !input || stat(output, &out) != 0 || !S_ISREG(out.st_mode))
+    if (!input || (output ? stat(output, &out) : fstat(STDOUT_FILENO, &out)) != 0 ||
+        !S_ISREG(out.st_mode))
         return NULL;
     bool found = (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &in) : stat(input, &in)) == 0;
     if (found && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
-        return lq_fail(LQ_USAGE, "%s is both an input and an output", output);
+        return lq_fail(LQ_USAGE, "%s is both an input and an output", output ? output : input);
     return NULL;
 }
 
@@ -249,7 +267,7 @@ static bool same_place(const char *first, const char *second)
 lq_error lq_refuse_clashes(const char *const *outputs, int count, const char *const *inputs)
 {
     for (int i = 0; i < count; i++) {
-        for (const char *const *input = inputs; *input; input++)
+        for (const char *const *input = inputs; outputs[i] && *input; input++)
             LQ_TRY(lq_refuse_overwriting(lq_output_path(outputs[i]), *input));
         for (int j = 0; outputs[i] && j < i; j++)
             if (outputs[j] && same_place(outputs[i], outputs[j]))

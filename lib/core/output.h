@@ -20,9 +20,9 @@ typedef struct lq_output {
     struct lq_output *next_draft;
 } lq_output;
 
-/* `path` is NULL for standard output. A device or a FIFO is written in place; anything else goes
- * to a temporary file beside it, which an error, SIGINT, SIGTERM, SIGHUP or SIGPIPE removes.
- * Binary content is refused a terminal. */
+/* `path` is NULL for standard output. A device, a FIFO or an open descriptor (/dev/stderr,
+ * /dev/fd/3) is written in place; anything else goes to a temporary file beside it, which an error,
+ * SIGINT, SIGTERM, SIGHUP or SIGPIPE removes. Binary content is refused a terminal. */
 LQ_CHECKED lq_error lq_output_open(const char *path, lq_content content, lq_output **output);
 
 /* The same, but the draft is PATH.part, which is locked, opened with what it already holds, and
@@ -43,7 +43,8 @@ LQ_CHECKED lq_error lq_output_flush(lq_output *output);
  * otherwise it is abandoned. Returns `error`, or what went wrong in closing. */
 LQ_CHECKED lq_error lq_output_close(lq_output *output, lq_error error);
 
-/* A usage error if the two name one file. Either may be NULL; the input may be "-". */
+/* A usage error if the two name one file. `output` is NULL for standard output; `input` may be "-",
+ * or NULL for none. */
 LQ_CHECKED lq_error lq_refuse_overwriting(const char *output, const char *input);
 
 /* A usage error if two of the `count` outputs are one place, or one of them is among the

@@ -125,6 +125,15 @@ functional() {
     fails_with 2 "either --by FILE or --random" lq-transform run.lq
 }
 
+@test "each stored copy gets its own transformation" {
+    lq-gaugefix --copies 2 --keep all "$FIELD" -o copies.lq
+    lq-gaugefix --gauge coulomb --transform-out g.lq copies.lq | lq-measure | grep -v '^#' >fixed
+    lq-transform --by g.lq copies.lq | lq-measure | grep -v '^#' | cmp - fixed
+    lq-select --last 1 copies.lq | lq-transform --by g.lq | lq-measure | grep -v '^#' | tail -n +2 | cmp - <(tail -6 fixed)
+    fails_with 1 "no transformation" lq-transform --by g.lq "$FIELD"
+    fails_with 2 "both come from standard input" lq-transform --by - <g.lq
+}
+
 @test "a transformation of another field does not pass for gauge fixing" {
     lq-gaugefix --transform-out g.lq "$FIELD" -o fixed.lq
     lq-transform --by g.lq fixed.lq | lq-measure >table

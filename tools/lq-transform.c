@@ -50,30 +50,24 @@ static lq_error apply_random(lq_filter *filter, const lq_record *source, uint64_
     lq_header_set(&header, "gauge", "random");
     lq_error error = lq_su3_field_set_random(&transforming->g, key);
     error = error ? error
-                  : lq_store_transformation(&transforming->g, (int[LQ_DIRECTIONS]){0}, &header,
-                                            checksum, &transforming->applied);
+                  : lq_store_transformation(&transforming->g, (int[LQ_DIRECTIONS]){0},
+                                            (lq_original){source, checksum}, &header,
+                                            &transforming->applied);
     lq_header_clear(&header);
     return error ? error : apply(filter, source, checksum);
-}
-
-static bool is_for(const lq_record *transformation, const lq_record *field)
-{
-    return lq_record_is(transformation, "transformation") &&
-           lq_header_is(&transformation->header, "chain", lq_header_get(&field->header, "chain")) &&
-           lq_header_is(&transformation->header, "config", lq_header_get(&field->header, "config"));
 }
 
 static lq_error apply_stored(lq_filter *filter, const lq_record *source, uint64_t checksum)
 {
     job *transforming = filter->job;
-    while (transforming->more && !is_for(&transforming->next, source))
+    while (transforming->more && !lq_is_transformation_for(&transforming->next, &source->header))
         LQ_TRY(lq_reader_next(transforming->stored, &transforming->next, &transforming->more));
     if (!transforming->more)
         return lq_fail(LQ_FAILURE,
-                       "%s has no transformation for this chain and configuration, or not in the "
-                       "order of the fields",
+                       "%s has no transformation for this chain, configuration and copy, or not in "
+                       "the order of the fields",
                        transforming->path);
-    while (transforming->more && is_for(&transforming->next, source)) {
+    while (transforming->more && lq_is_transformation_for(&transforming->next, &source->header)) {
         lq_record spare = transforming->applied;
         transforming->applied = transforming->next;
         transforming->next = spare;
@@ -112,6 +106,9 @@ static lq_error run(lq_command *command, void *argument)
     const char *paths[] = {transforming->path, NULL};
     if (transforming->random == (transforming->path != NULL))
         return lq_fail(LQ_USAGE, "give either --by FILE or --random");
+    for (const char *const *input = command->inputs; transforming->path && *input; input++)
+        if (strcmp(transforming->path, "-") == 0 && strcmp(*input, "-") == 0)
+            return lq_fail(LQ_USAGE, "--by and the fields cannot both come from standard input");
     LQ_TRY(lq_refuse_overwriting(command->output, transforming->path));
     LQ_TRY(lq_writer_open(command->output, command->codec, &transforming->writer));
     transforming->more = true;

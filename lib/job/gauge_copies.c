@@ -128,8 +128,9 @@ static lq_error keep_copy(job *fixing, const char *name)
     LQ_TRY(lq_record_make_links(&kept->field, field->lattice->extents,
                                 fixing->filter.command->precision, &links));
     LQ_TRY(lq_su3_field_store(&field->links, &links));
-    return lq_store_transformation(&fixing->fixer.g, fixing->sector, &kept->field.header,
-                                   fixing->checksum, &kept->transformation);
+    return lq_store_transformation(&fixing->fixer.g, fixing->sector,
+                                   (lq_original){fixing->source, fixing->checksum},
+                                   &kept->field.header, &kept->transformation);
 }
 
 static lq_error write_kept(job *fixing)

@@ -27,21 +27,38 @@ static size_t payload_size(lq_extents extents)
 }
 
 lq_error lq_store_transformation(const lq_su3_field *g, const int sector[LQ_DIRECTIONS],
-                                 const lq_header *field, uint64_t checksum, lq_record *record)
+                                 lq_original original, const lq_header *result, lq_record *record)
 {
     lq_header *header = &record->header;
     lq_header_clear(header);
     lq_header_set(header, "kind", "transformation");
-    copy_keys_of(field_keys, header, field);
-    copy_keys_of(gauge_keys, header, field);
-    copy_keys_of(copy_keys, header, field);
+    copy_keys_of(field_keys, header, result);
+    copy_keys_of(gauge_keys, header, result);
+    copy_keys_of(copy_keys, header, result);
     lq_header_set(header, "sector", "%d:%d:%d:%d", sector[0], sector[1], sector[2], sector[3]);
-    lq_header_set(header, "source", "%016" PRIx64, checksum);
-    for (size_t i = 0; i < field->history_count; i++)
-        lq_header_add_history(header, field->history[i]);
+    lq_header_set(header, "source", "%016" PRIx64, original.checksum);
+    const char *original_copy = lq_header_get(&original.record->header, "copy");
+    if (original_copy)
+        lq_header_set(header, "source_copy", "%s", original_copy);
+    for (size_t i = 0; i < result->history_count; i++)
+        lq_header_add_history(header, result->history[i]);
     lq_extents extents = g->lattice->extents;
     LQ_TRY(lq_record_resize(record, payload_size(extents)));
     return lq_su3_field_store(g, &(lq_links){extents, LQ_DOUBLE, 2, false, record->payload});
+}
+
+static bool same_or_both_absent(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool lq_is_transformation_for(const lq_record *record, const lq_header *field)
+{
+    const lq_header *own = &record->header;
+    return lq_record_is(record, "transformation") &&
+           same_or_both_absent(lq_header_get(own, "chain"), lq_header_get(field, "chain")) &&
+           same_or_both_absent(lq_header_get(own, "config"), lq_header_get(field, "config")) &&
+           same_or_both_absent(lq_header_get(own, "source_copy"), lq_header_get(field, "copy"));
 }
 
 static lq_error check_fits(const lq_record *transformation, lq_extents extents)

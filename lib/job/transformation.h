@@ -5,11 +5,20 @@
 #include "field/su3_field.h"
 #include "io/record.h"
 
-/* Makes `record` the transformation `g` of the field with this header and checksum, to be applied
- * after the flips of `sector`. The header already says which gauge it leads to. */
+/* The field that a transformation is made for. */
+typedef struct {
+    const lq_record *record;
+    uint64_t checksum;
+} lq_original;
+
+/* Makes `record` the transformation that leads from the original, by the flips of `sector` and
+ * then `g`, to the field with the header `result`. */
 LQ_CHECKED lq_error lq_store_transformation(const lq_su3_field *g, const int sector[LQ_DIRECTIONS],
-                                            const lq_header *field, uint64_t checksum,
+                                            lq_original original, const lq_header *result,
                                             lq_record *record);
+
+/* Whether `record` is a transformation for this field's chain, configuration and copy. */
+bool lq_is_transformation_for(const lq_record *record, const lq_header *field);
 
 /* The way back, into a `g` that was created for the lattice. */
 LQ_CHECKED lq_error lq_load_transformation(const lq_record *record, lq_su3_field *g,

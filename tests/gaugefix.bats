@@ -99,6 +99,22 @@ functional() {
     near "$(value_of 'plaquette[copy=6]' <each)" "$(value_of plaquette <best)" 1e-14
 }
 
+@test "a field that is only fixed further keeps the name of its search" {
+    name() { lq-gaugefix "$@" rough.lq | lq-measure -m link_trace | grep -o 'link_trace\[.*]'; }
+    lq-gaugefix --anneal 4 --copies 2 --precision single "$FIELD" -o rough.lq
+    [[ $(name) == 'link_trace[gauge=landau,anneal=4,copies=2]' ]]
+    [[ $(name --anneal 3) == 'link_trace[gauge=landau,anneal=3]' ]]
+    [[ $(name --gauge coulomb) == 'link_trace[gauge=coulomb]' ]]
+}
+
+@test "the history repeats a run" {
+    for steps in 0 3; do
+        lq-gaugefix --anneal $steps "$FIELD" >first.lq
+        read -ra options < <(lq-info first.lq | sed -n 's/^# lq-gaugefix [^ ]* //p')
+        lq-gaugefix "${options[@]}" "$FIELD" --codec packed | cmp - first.lq
+    done
+}
+
 @test "a copy depends on the seed, the field and its number alone" {
     copies() { lq-gaugefix --keep all --anneal 4 "$@" | lq-measure | values link_trace; }
     lq-gen -L 6 -n 1 --thermalize 1 --seed 2 -o other.lq
@@ -168,6 +184,7 @@ functional() {
     fails_with 2 "--temp-max needs --anneal" lq-gaugefix --temp-max 1 "$FIELD"
     fails_with 2 "double precision cannot reach" lq-gaugefix --tolerance 1e-35 "$FIELD"
     fails_with 2 "single precision cannot reach" lq-gaugefix --tolerance 1e-14 --precision single "$FIELD"
+    fails_with 2 "--log-every needs --log" lq-gaugefix --log-every 1 "$FIELD"
     fails_with 2 "--omega" lq-gaugefix --omega 2 "$FIELD"
     fails_with 2 "--copies" lq-gaugefix --copies 0 "$FIELD"
     fails_with 2 "'axial' is not one of" lq-gaugefix --gauge axial "$FIELD"

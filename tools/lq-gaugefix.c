@@ -24,7 +24,7 @@ typedef struct {
 static lq_error settle_annealing(const lq_command *command, lq_gauge gauge, lq_annealing *annealing)
 {
     static const char *const options[] = {"microcanonical", "temp-max", "temp-min", "exponent"};
-    for (int i = 0; annealing->steps == 0 && i < 4; i++)
+    for (int i = 0; !lq_command_given(command, "anneal") && i < 4; i++)
         if (lq_command_given(command, options[i]))
             return lq_fail(LQ_USAGE, "--%s needs --anneal", options[i]);
     if (annealing->steps == 0)
@@ -53,6 +53,8 @@ static lq_error run(lq_command *command, void *argument)
     if (settings->tolerance < LEAST_TOLERANCE[command->precision])
         return lq_fail(LQ_USAGE, "--tolerance: %s precision cannot reach below %g",
                        lq_precision_names[command->precision], LEAST_TOLERANCE[command->precision]);
+    if (!plan->log && lq_command_given(command, "log-every"))
+        return lq_fail(LQ_USAGE, "--log-every needs --log");
     if (plan->flips && !lq_command_given(command, "copies"))
         plan->copies = (uint64_t)pow(3, lq_gauge_directions(settings->gauge));
     LQ_TRY(settle_annealing(command, settings->gauge, &settings->annealing));

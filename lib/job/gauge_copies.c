@@ -96,12 +96,21 @@ static lq_error find_copy(job *fixing)
     return NULL;
 }
 
+/* Fixing a fixed field once more, to a tighter tolerance, leaves it at the maximum it was at. */
+static bool keeps_its_maximum(const job *fixing)
+{
+    const lq_fix_settings *settings = &fixing->plan->settings;
+    return settings->annealing.steps == 0 && fixing->plan->copies == 1 &&
+           lq_header_is(&fixing->source->header, "gauge", lq_gauge_names[settings->gauge]);
+}
+
 static void describe_copy(const job *fixing, const char *name, lq_header *header)
 {
     const lq_copy_plan *plan = fixing->plan;
     const char *earlier_name = lq_header_get(&fixing->source->header, "copy");
     lq_header_copy(header, &fixing->source->header);
-    lq_forget_gauge(header);
+    if (!keeps_its_maximum(fixing))
+        lq_forget_gauge(header);
     lq_header_set(header, "gauge", "%s", lq_gauge_names[plan->settings.gauge]);
     if (plan->settings.annealing.steps > 0)
         lq_header_set(header, "anneal", "%" PRIu64, plan->settings.annealing.steps);

@@ -99,6 +99,15 @@ unit_links() {
     fails_with 2 "NT must be 0" lq-measure -m gluon --momenta 1:0:0:1 coulomb.lq
 }
 
+@test "a Coulomb-gauge field is known again after it has been in another format" {
+    propagators() { lq-measure -m gluon,ghost --momenta 1:0:0:0 "$1" | grep -F 'n=1:0:0:0,gauge=coulomb]' | cut -f6 | xargs; }
+    lq-select --first 1 "$RUN" | lq-gaugefix --gauge coulomb | tee coulomb.lq | lq-convert --to ildg -o coulomb.ildg
+    read -r gluon ghost < <(propagators coulomb.lq)
+    read -r foreign_gluon foreign_ghost < <(propagators coulomb.ildg)
+    near "$foreign_gluon" "$gluon" 1e-12
+    near "$foreign_ghost" "$ghost" 1e-9
+}
+
 @test "propagators are the same with one thread and two" {
     cmp <(OMP_NUM_THREADS=1 lq-measure -m gluon,ghost --momenta axis:1 "$FIXED") \
         <(OMP_NUM_THREADS=2 lq-measure -m gluon,ghost --momenta axis:1 "$FIXED")

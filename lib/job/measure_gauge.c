@@ -32,13 +32,36 @@ lq_error lq_measure_theta(const lq_subject *subject)
     return lq_put_row(subject, (lq_row){"theta", NULL, LQ_FEELS_GAUGE, NAN, condition.theta});
 }
 
+/* Other formats do not record the gauge, so a field without that key may be in either. */
+static lq_error find_fixed_gauge(const lq_subject *subject, const char *name, lq_gauge *gauge)
+{
+    lq_gauge_condition condition;
+    *gauge = gauge_of(subject->header);
+    LQ_TRY(lq_measure_gauge_condition(subject->links, NULL, *gauge, &condition));
+    double theta = condition.worst_theta;
+    const char *expected = *gauge == LQ_LANDAU ? "Landau" : "Coulomb";
+    if (theta > LARGEST_FIXED_THETA && !lq_header_get(subject->header, "gauge")) {
+        *gauge = LQ_COULOMB;
+        LQ_TRY(lq_measure_gauge_condition(subject->links, NULL, *gauge, &condition));
+        theta = fmin(theta, condition.worst_theta);
+        expected = "Landau or Coulomb";
+    }
+    if (theta <= LARGEST_FIXED_THETA)
+        return NULL;
+    return lq_fail(LQ_FAILURE,
+                   "the %s propagator needs a gauge-fixed field, and this one is not in %s gauge "
+                   "(theta is %.3g, above %g); pass it through lq-gaugefix",
+                   name, expected, theta, LARGEST_FIXED_THETA);
+}
+
 static lq_error put_rows(const lq_subject *subject, const char *name, const lq_momenta *momenta,
                          const double *values)
 {
+    bool unrecorded = momenta->directions != lq_gauge_directions(gauge_of(subject->header));
     for (size_t i = 0; i < momenta->count; i++) {
         const uint32_t *n = momenta->items[i].n;
-        char *label =
-            lq_format("n=%" PRIu32 ":%" PRIu32 ":%" PRIu32 ":%" PRIu32, n[0], n[1], n[2], n[3]);
+        char *label = lq_format("n=%" PRIu32 ":%" PRIu32 ":%" PRIu32 ":%" PRIu32 "%s", n[0], n[1],
+                                n[2], n[3], unrecorded ? ",gauge=coulomb" : "");
         double squared = lq_momentum_squared(momenta->extents, momenta->items[i]);
         lq_error error =
             lq_put_row(subject, (lq_row){name, label, LQ_FEELS_GAUGE, squared, values[i]});
@@ -50,17 +73,8 @@ static lq_error put_rows(const lq_subject *subject, const char *name, const lq_m
 
 static lq_error measure_propagator(const lq_subject *subject, propagator kind, const char *choice)
 {
-    lq_gauge gauge = gauge_of(subject->header);
-    lq_gauge_condition condition;
-    LQ_TRY(lq_measure_gauge_condition(subject->links, NULL, gauge, &condition));
-    if (condition.worst_theta > LARGEST_FIXED_THETA)
-        return lq_fail(
-            LQ_FAILURE,
-            "the %s propagator needs a gauge-fixed field, and this one is not in %s gauge "
-            "(theta is %.3g, above %g); pass it through lq-gaugefix",
-            kind.name, gauge == LQ_LANDAU ? "Landau" : "Coulomb", condition.worst_theta,
-            LARGEST_FIXED_THETA);
-
+    lq_gauge gauge;
+    LQ_TRY(find_fixed_gauge(subject, kind.name, &gauge));
     lq_momenta momenta = {subject->links->lattice->extents,
                           .directions = lq_gauge_directions(gauge)};
     LQ_TRY(lq_error_at(

@@ -7,7 +7,7 @@
 LQ_CHECKED lq_error lq_measure_theta(const lq_subject *subject);
 
 /* `momenta` is as for lq_choose_momenta, or NULL for the defaults. A field that is not in the gauge
- * is refused. */
+ * is refused, but one whose header names none may also be in Coulomb gauge. */
 LQ_CHECKED lq_error lq_measure_gluon(const lq_subject *subject, const char *momenta);
 LQ_CHECKED lq_error lq_measure_ghost(const lq_subject *subject, const char *momenta);
 

@@ -75,6 +75,19 @@ functional() {
     [[ $(ls -A) == log && $(tail -1 log | cut -f4) == 30 ]]
 }
 
+@test "when one output cannot be written, the others do not appear" {
+    fails_with 1 "No space left" lq-gaugefix "$FIELD" -o /dev/full --log log --transform-out g.lq
+    fails_with 1 "No space left" lq-gaugefix "$FIELD" -o fixed.lq --log log --transform-out /dev/full
+    [[ -z $(ls -A) ]]
+}
+
+@test "a field whose result would not fit in memory is refused before the search" {
+    limited() { OMP_NUM_THREADS=1 MALLOC_ARENA_MAX=1 prlimit --as=480000000 "$@"; }
+    limited lq-gaugefix --version || skip "this build does not start in a small address space"
+    lq-gen -L 24 -n 1 --start cold --thermalize 0 -o large.lq
+    fails_with 1 "not enough memory for gauge fixing" limited timeout 60 lq-gaugefix --anneal 1000000 large.lq
+}
+
 @test "the log follows the schedule, and ends with the result" {
     lq-gaugefix --anneal 3 --temp-max 0.4 --temp-min 0.1 --exponent 0 --log log --log-every 1 "$FIELD" | lq-measure >table
     [[ $(grep -v '^#' log | head -1) == $'chain\tconfig\tcopy\tsweep\ttemperature\tfunctional\ttheta\ttheta_max' ]]

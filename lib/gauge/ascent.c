@@ -47,6 +47,12 @@ struct lq_ascent {
     lq_ascent_step *steps, *device_steps;
 };
 
+size_t lq_ascent_size(const lq_lattice *lattice)
+{
+    return lq_lattice_size(lattice, LQ_DOUBLE, 8 * LQ_ASCENT_SLOTS) +
+           lq_lattice_size(lattice, LQ_SINGLE, 2 * LQ_WAVES_PER_SITE);
+}
+
 lq_error lq_ascent_create(const lq_lattice *lattice, lq_gauge gauge, lq_ascent **created)
 {
     uint32_t slices = lattice->extents.length[LQ_TIME];

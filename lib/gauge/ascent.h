@@ -7,6 +7,9 @@
 /* Work space and Fourier plans for one lattice and gauge. */
 typedef struct lq_ascent lq_ascent;
 
+/* The bytes that it takes on the lattice's device. */
+size_t lq_ascent_size(const lq_lattice *lattice);
+
 /* The caller frees it even if this fails. */
 LQ_CHECKED lq_error lq_ascent_create(const lq_lattice *lattice, lq_gauge gauge, lq_ascent **ascent);
 void lq_ascent_free(lq_ascent *ascent);

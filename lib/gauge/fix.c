@@ -15,6 +15,13 @@ static const double MARGIN = 0.99;
  * those that follow its first stall, doubled for each later one. */
 enum { SMOOTHING = 12, FIRST_RESCUE = 64 };
 
+size_t lq_fixer_size(const lq_lattice *lattice, const lq_fix_settings *settings)
+{
+    return lq_lattice_size(lattice, LQ_DOUBLE, 12) +
+           lq_lattice_size(lattice, LQ_SINGLE, 12 * (1 + LQ_DIRECTIONS)) +
+           (settings->method == LQ_OVERRELAX ? 0 : lq_ascent_size(lattice));
+}
+
 lq_error lq_fixer_create(const lq_lattice *lattice, const lq_fix_settings *settings,
                          lq_fixer *fixer)
 {

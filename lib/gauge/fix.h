@@ -40,6 +40,9 @@ typedef struct {
     lq_gauge_condition condition;           /* measured on the transformed links */
 } lq_fix_result;
 
+/* The most bytes that a fixer takes on the lattice's device. */
+size_t lq_fixer_size(const lq_lattice *lattice, const lq_fix_settings *settings);
+
 LQ_CHECKED lq_error lq_fixer_create(const lq_lattice *lattice, const lq_fix_settings *settings,
                                     lq_fixer *fixer);
 void lq_fixer_free(lq_fixer *fixer);

@@ -132,6 +132,9 @@ lq_error lq_ghost_propagator(const lq_su3_field *links, const lq_momenta *moment
     solver all = {links, momenta, .values = values};
     double start = lq_seconds();
     memset(values, 0, momenta->count * sizeof *values);
+    size_t size = lq_lattice_size(lattice, links->precision, 8 * LQ_GHOST_SLOTS);
+    LQ_TRY(lq_device_check_memory(lattice->device, (double)size * LQ_GHOST_SOURCES,
+                                  "the ghost propagator"));
     lq_error error = lq_waves_create(lattice, LQ_SINGLE, momenta->directions, &all.waves);
     for (int i = 0; !error && i < LQ_GHOST_SOURCES; i++)
         error = lq_lattice_allocate(lattice, links->precision, 8 * LQ_GHOST_SLOTS,

@@ -126,6 +126,12 @@ lq_error lq_writer_put(lq_writer *writer, lq_record *record)
     return NULL;
 }
 
+lq_error lq_writer_flush(lq_writer *writer)
+{
+    LQ_TRY(catch_up(writer));
+    return lq_output_flush(writer->output);
+}
+
 lq_error lq_writer_checkpoint(lq_writer *writer, lq_record *record)
 {
     lq_output *output = writer->output;

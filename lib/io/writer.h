@@ -27,6 +27,9 @@ bool lq_writer_is_resumable(const lq_writer *writer);
  * write may surface only in the next call. */
 LQ_CHECKED lq_error lq_writer_put(lq_writer *writer, lq_record *record);
 
+/* Waits until the records that were put have been written. */
+LQ_CHECKED lq_error lq_writer_flush(lq_writer *writer);
+
 /* Saves a record behind the others, on disk when this returns, without making it part of the
  * stream: the next put, checkpoint or successful close replaces it. */
 LQ_CHECKED lq_error lq_writer_checkpoint(lq_writer *writer, lq_record *record);

@@ -52,6 +52,17 @@ static lq_error log_sweep(void *context, uint64_t sweep, double temperature,
     return lq_output_flush(log->output);
 }
 
+/* The result needs its room only after the search, which may take hours; on a GPU, in transit. */
+static lq_error check_memory(const job *fixing)
+{
+    const lq_lattice *lattice = fixing->filter.field.lattice;
+    size_t result =
+        lq_lattice_size(lattice, fixing->filter.command->precision, 12 * LQ_DIRECTIONS) +
+        lq_lattice_size(lattice, LQ_DOUBLE, 12);
+    size_t size = lq_fixer_size(lattice, &fixing->plan->settings) + result;
+    return lq_device_check_memory(lattice->device, (double)size, "gauge fixing");
+}
+
 static lq_error prepare(job *fixing)
 {
     static const char *const columns[] = {"chain", "config",      "copy",
@@ -66,6 +77,7 @@ static lq_error prepare(job *fixing)
         lq_start_table(&fixing->log, &fixing->source->header, fixing->filter.history, columns);
     if (fixing->fixer.g.data)
         return NULL;
+    LQ_TRY(check_memory(fixing));
     return lq_fixer_create(fixing->filter.field.lattice, &settings, &fixing->fixer);
 }
 
@@ -225,6 +237,10 @@ lq_error lq_fix_stream(lq_command *command, const lq_copy_plan *plan)
     error = error ? error : lq_run_filter(&fixing.filter);
     lq_record_free(&fixing.kept.field);
     lq_record_free(&fixing.kept.transformation);
+
+    /* No output gets its name until the others have been written. */
+    error = error ? error : lq_writer_flush(fixing.fields);
+    error = error || !fixing.transformations ? error : lq_writer_flush(fixing.transformations);
 
     /* The log of a run that did not converge is the one most worth reading. */
     bool keep_log = error && error->status == LQ_UNCONVERGED;

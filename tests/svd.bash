@@ -5,6 +5,11 @@ sigma() {
     lq-svd "$@" | awk -F '\t' '/^[0-9]/ { print $3 }'
 }
 
+# log_det ARGUMENT...
+log_det() {
+    lq-svd --summary "$@" | awk -F '\t' '/^[0-9]/ { print $6 }'
+}
+
 # matches FILE TOLERANCE: the values on standard input are those in FILE, to that relative error.
 matches() {
     local error

@@ -33,6 +33,49 @@ load svd
     done
 }
 
+@test "a value far below all entries is found, though no scaling explains it" {
+    for octaves in 1 5 12; do
+        for first in 1 2; do
+            market 'coordinate real general' '200 200 399' >a.mtx
+            awk -v e=$octaves -v first=$first 'function put(i, j, x) {
+                    printf "%d %d %.17g\n", (i + first - 2) % 200 + 1, j, x }
+                BEGIN { for (i = 1; i <= 200; i++) { put(i, i, 2 ^ -e); if (i > 1) put(i - 1, i, 1) } }' >>a.mtx
+            exact=$(awk -v e=$octaves 'BEGIN { printf "%.17g", -200 * e * log(2) }')
+            near "$(log_det a.mtx)" "$exact" 1e-11
+            near "$(log_det --method blocked a.mtx)" "$exact" 1e-11
+        done
+    done
+}
+
+@test "the values of Kahan's matrix and of its transpose multiply to its determinant" {
+    for n in 100 300; do
+        exact=$(awk -v n=$n 'BEGIN { printf "%.17g", n * (n - 1) / 2 * log(15 / 16) }')
+        for lower in 0 1; do
+            awk -v n=$n -v lower=$lower 'BEGIN { s = 15 / 16; c = sqrt(1 - s * s)
+                for (i = 0; i < n; i++) for (j = 0; j < n; j++) {
+                    row = lower ? j : i
+                    x = s ^ row * (i == j ? 1 + 5e-15 * (n - i) : row < i + j - row ? -c : 0)
+                    printf "%.17g%s", x, j < n - 1 ? " " : "\n" } }' >a.txt
+            near "$(log_det a.txt)" "$exact" 1e-9
+        done
+    done
+}
+
+@test "a sparse matrix graded both ways keeps its determinant" {
+    awk 'function random() { return (state = state * 16807 % 2147483647) / 2147483647 }
+        BEGIN { n = 170; state = 1
+        for (i = 0; i < n; i++) { row[i] = i * 37 % n - 85; column[i] = i * i * 5 % 171 - 85
+            octaves += row[i] + column[i] }
+        for (i = 0; i < n; i++) for (j = 0; j < n; j++) {
+            x = i == j ? 5 : random() < 0.02 ? 2 * random() - 1 : 0
+            after = j < n - 1 ? " " : "\n"
+            printf "%.17g%s", x, after >"even.txt"
+            printf "%.17g%s", x * 2 ^ (row[i] + column[j]), after >"graded.txt" }
+        print octaves >"octaves" }'
+    exact=$(awk -v even="$(log_det even.txt)" '{ printf "%.17g", even + $1 * log(2) }' octaves)
+    near "$(log_det graded.txt)" "$exact" 1e-8
+}
+
 @test "double-double prints 32 digits of the golden ratio" {
     printf '%s\n' 1.61803398874989484820458683436563812 0.61803398874989484820458683436563812 >exact
     printf '1 1\n0 1\n' | sigma --precision double-double >found

@@ -9,23 +9,24 @@
 enum { TOP = 984 };
 #define UNIT 0x1p-984
 
-/* I - v v^H / beta with v = x + extra e_row, where x is the pivot column, all in units of 2^TOP. */
-typedef struct {
-    int column, row;
-    int exponent; /* of this row of R */
-} pivot;
-
 typedef struct {
     columns a;
     int count;
     int *exponents;
     double *weights; /* log2 of the squared norms, for this step and for the next */
-    pivot *pivots;
+    lq_pivot *pivots;
+    bool triangular;
 } factorization;
 
 #define WEIGHT_OF_ZERO (-1e9)
 #define WEIGHT_WHEN_DONE (-2e9)
 
+/* A triangular matrix can hide a tiny value from the pivoting, as Kahan's does. If its columns are
+ * taken in turn from the second, and the first is last, that value appears as a product of sines,
+ * without cancellation. So step k takes column k + 1 unless another has twice its norm. */
+#define WEIGHT_IN_TURN 2
+
+/* I - v v^H / beta with v = x + extra e_row, where x is the pivot column, all in units of 2^TOP. */
 typedef struct {
     const scalar *x;
     int row;
@@ -33,7 +34,7 @@ typedef struct {
     number inverse_beta;
 } reflector;
 
-LQ_INLINE reflector reflector_for(team t, columns a, pivot at)
+LQ_INLINE reflector reflector_for(team t, columns a, lq_pivot at)
 {
     const scalar *x = column_of(a, at.column);
     scalar head = shift(get_entry(x, at.row), UNIT);
@@ -80,7 +81,7 @@ LQ_INLINE void start_factorization(team t, factorization f, lq_svd_view view, bo
 }
 
 /* Step k. Row k of R, conjugated and without its exponent, goes to `r` unless that is NULL. */
-LQ_INLINE void eliminate(team t, factorization f, int k, pivot at, scalar *r)
+LQ_INLINE void eliminate(team t, factorization f, int k, lq_pivot at, scalar *r)
 {
     const double *weights = f.weights + k % 2 * f.count;
     reflector h = reflector_for(t, f.a, at);
@@ -117,7 +118,7 @@ LQ_INLINE void assign_idle_pivots(factorization f, int rank)
             row++;
         while (weights[column] == WEIGHT_WHEN_DONE)
             column++;
-        pivot idle = {column++, row++, 0};
+        lq_pivot idle = {column++, row++, 0};
         f.pivots[k] = idle;
     }
 }
@@ -129,14 +130,15 @@ LQ_INLINE int factorize(team t, factorization f, lq_svd_view view, bool conjugat
     start_factorization(t, f, view, conjugated);
     int k = 0;
     for (; k < f.count; k++) {
+        const double *weights = f.weights + k % 2 * f.count;
         peak best = {WEIGHT_WHEN_DONE, 0};
         MEMBER_LOOP (t, j, f.count)
-            best = higher(best, f.weights[k % 2 * f.count + j], j);
+            best = higher(best, weights[j] + (f.triangular && j == k + 1 ? WEIGHT_IN_TURN : 0), j);
         best = group_peak(t, best);
-        if (best.size == WEIGHT_OF_ZERO)
+        if (best.size < WEIGHT_OF_ZERO / 2)
             break;
-        pivot at = {best.place, largest_entry(t, column_of(f.a, best.place), f.a.rows).place,
-                    f.exponents[best.place]};
+        lq_pivot at = {best.place, largest_entry(t, column_of(f.a, best.place), f.a.rows).place,
+                       f.exponents[best.place]};
         if (t.group == 0 && t.member == 0)
             f.pivots[k] = at;
         eliminate(t, f, k, at, r.entries ? column_of(r, k) : NULL);

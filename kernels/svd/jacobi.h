@@ -44,6 +44,7 @@ HOST_TOO workspace lay_out(const lq_svd_job *job, char *memory)
     size_t square = n * columns_at(NULL, job->columns).step * sizeof(scalar);
     workspace w;
     w.qr.count = job->columns;
+    w.qr.triangular = job->triangular;
     w.qr.a = columns_at(carve(memory, &used, tall), job->rows);
     w.spare = columns_at(carve(memory, &used, job->left.high || job->right.high ? tall : square),
                          job->rows);
@@ -51,7 +52,7 @@ HOST_TOO workspace lay_out(const lq_svd_job *job, char *memory)
     w.w = columns_at(carve(memory, &used, job->left.high ? square : 0), job->columns);
     w.norms = (lq_singular_value *)carve(memory, &used, n * sizeof *w.norms);
     w.qr.weights = (double *)carve(memory, &used, 2 * n * sizeof(double));
-    w.qr.pivots = (pivot *)carve(memory, &used, n * sizeof(pivot));
+    w.qr.pivots = (lq_pivot *)carve(memory, &used, n * sizeof(lq_pivot));
     w.qr.exponents = w.places = (int *)carve(memory, &used, n * sizeof(int));
     w.last_busy_sweep = (int *)carve(memory, &used, sizeof(int));
     w.size = (used + 127) / 128 * 128;
@@ -269,8 +270,11 @@ LQ_INLINE void decompose(team t, const lq_svd_job *job, size_t index, char *memo
     int rank = factorize(t, w.qr, member_of(job->a, index), job->conjugated, w.x);
     if (job->pivots) {
         GROUP_LOOP (t, k, n)
-            if (t.member == 0)
-                job->pivots[k] = w.qr.pivots[k].column;
+            if (t.member == 0) {
+                job->pivots[k] = w.qr.pivots[k];
+                if (k >= rank)
+                    job->pivots[k].exponent = INT_MAX;
+            }
         return;
     }
     start_rotations(t, w, left.high);

@@ -5,21 +5,30 @@
 #include "device/device.h"
 #include "linalg/singular_value.h"
 
+#include <limits.h>
+
 /* Entry (i, j) of matrix b is number b * matrix_step + i * row_step + j * column_step. */
 typedef struct {
     double *high, *low; /* either may be NULL; complex numbers are pairs */
     size_t row_step, column_step, matrix_step;
 } lq_svd_view;
 
+/* A step of a pivoted QR. */
+typedef struct {
+    int column, row;
+    int exponent; /* of this row of R */
+} lq_pivot;
+
 /* `count` matrices with rows >= columns >= 1 and finite entries. */
 typedef struct {
     int rows, columns;
     size_t count;
     bool conjugated; /* the matrices are the complex conjugates of `a` */
+    bool triangular; /* they are square and upper triangular, which guides the pivoting */
     int max_sweeps;
     lq_svd_view a, left, right;
     lq_singular_value *values;
-    int *pivots;      /* if not NULL, the only result: the column order of a pivoted QR */
+    lq_pivot *pivots; /* if not NULL, the only result; a row of zeros has the exponent INT_MAX */
     int *unconverged; /* set to 1 if any matrix is */
 } lq_svd_job;
 

@@ -33,20 +33,37 @@ static lq_error allocate_results(lq_svd_plan *plan, size_t k)
                               "the singular values", (void **)&result->values);
 }
 
-/* A wide matrix is decomposed as its adjoint, for which U and V change places. */
-static lq_svd_job job_for(const lq_svd_plan *plan)
+static bool is_triangular(const lq_matrix *a, bool upper)
+{
+    size_t n = a->columns, parts = a->is_complex ? 2 : 1;
+    if (a->rows != n)
+        return false;
+    for (size_t row = 0; row < a->count * n; row++) {
+        size_t first = upper ? 0 : row % n + 1, end = upper ? row % n : n;
+        for (size_t k = first * parts; k < end * parts; k++)
+            if (a->entries[row * n * parts + k] != 0)
+                return false;
+    }
+    return true;
+}
+
+/* A wide or lower triangular matrix is decomposed as its adjoint, for which U and V change places.
+ */
+static lq_svd_job job_for(const lq_svd_plan *plan, const lq_matrix *on_host)
 {
     const lq_matrix *a = &plan->a;
-    bool wide = a->rows < a->columns;
+    bool upper = is_triangular(on_host, true), lower = !upper && is_triangular(on_host, false);
+    bool adjoint = a->rows < a->columns || lower;
     return (lq_svd_job){
-        .rows = (int)(wide ? a->columns : a->rows),
-        .columns = (int)(wide ? a->rows : a->columns),
+        .rows = (int)(adjoint ? a->columns : a->rows),
+        .columns = (int)(adjoint ? a->rows : a->columns),
         .count = a->count,
-        .conjugated = wide,
+        .conjugated = adjoint,
+        .triangular = upper || lower,
         .max_sweeps = plan->options.max_sweeps ? plan->options.max_sweeps : LQ_SVD_MAX_SWEEPS,
-        .a = view_of(a, wide),
-        .left = view_of(wide ? &plan->result.right : &plan->result.left, false),
-        .right = view_of(wide ? &plan->result.left : &plan->result.right, false),
+        .a = view_of(a, adjoint),
+        .left = view_of(adjoint ? &plan->result.right : &plan->result.left, false),
+        .right = view_of(adjoint ? &plan->result.left : &plan->result.right, false),
         .values = plan->result.values,
     };
 }
@@ -85,21 +102,21 @@ static lq_error check_memory(const lq_matrix *a, lq_svd_options options)
     return size > 1e8 ? lq_device_check_memory(options.device, size, "the SVD") : NULL;
 }
 
-lq_error lq_svd_plan_open(const lq_matrix *shape, lq_svd_options options, lq_svd_plan *plan)
+lq_error lq_svd_plan_open(const lq_matrix *a, lq_svd_options options, lq_svd_plan *plan)
 {
-    *plan = (lq_svd_plan){.a = *shape, .options = options};
+    *plan = (lq_svd_plan){.a = *a, .options = options};
     plan->a.low = NULL;
     if (options.device == LQ_GPU) {
         plan->a.entries = NULL;
         LQ_TRY(allocate(LQ_GPU, &plan->a, false, "the matrix"));
     }
-    LQ_TRY(check_memory(shape, options));
-    LQ_TRY(allocate_results(plan, shape->rows < shape->columns ? shape->rows : shape->columns));
-    plan->job = job_for(plan);
+    LQ_TRY(check_memory(a, options));
+    LQ_TRY(allocate_results(plan, a->rows < a->columns ? a->rows : a->columns));
+    plan->job = job_for(plan, a);
     LQ_TRY(
         lq_device_allocate(options.device, sizeof(int), "a flag", (void **)&plan->job.unconverged));
-    plan->kernels = lq_svd_kernels_for(options.device, shape->is_complex, options.double_double);
-    if (suits_blocks(shape, options))
+    plan->kernels = lq_svd_kernels_for(options.device, a->is_complex, options.double_double);
+    if (suits_blocks(a, options))
         return lq_blocked_open(plan->kernels, &plan->job, &plan->blocked);
     return NULL;
 }

@@ -16,10 +16,9 @@ typedef struct {
     lq_blocked *blocked; /* NULL for the plain method */
 } lq_svd_plan;
 
-/* Takes the device's memory for matrices of that shape, which has no zero in it. On the CPU the
- * plan works on the entries of `shape` themselves. Close it after a failure too. */
-LQ_CHECKED lq_error lq_svd_plan_open(const lq_matrix *shape, lq_svd_options options,
-                                     lq_svd_plan *plan);
+/* Takes the device's memory for matrices like `a`, which is on the host and not empty. On the CPU
+ * the plan works on the entries of `a` themselves. Close it after a failure too. */
+LQ_CHECKED lq_error lq_svd_plan_open(const lq_matrix *a, lq_svd_options options, lq_svd_plan *plan);
 LQ_CHECKED lq_error lq_svd_plan_run(lq_svd_plan *plan);
 void lq_svd_plan_close(lq_svd_plan *plan);
 

@@ -29,6 +29,8 @@ const svd_case small_svd_cases[] = {
     {"ones", SHAPE(24, 24), .pattern = SVD_ONES},
     {"zero", SHAPE(7, 5), .pattern = SVD_ZERO},
     {"equal values", SHAPE(11, 11), .pattern = SVD_REFLECTION},
+    {"upper triangular", SHAPE(9, 9), .pattern = SVD_UPPER, .column_decades = 24},
+    {"lower triangular", SHAPE(9, 9), .pattern = SVD_LOWER, .column_decades = 24},
     {NULL},
 };
 
@@ -48,6 +50,7 @@ const svd_case large_svd_cases[] = {
     {"ones", SHAPE(12, 11), INNER(11, 10), SVD_ONES},
     {"zero", SHAPE(12, 11), INNER(11, 10), SVD_ZERO},
     {"equal values", SHAPE(12, 12), INNER(11, 11), SVD_REFLECTION},
+    {"lower triangular", SHAPE(8, 8), INNER(7, 7), SVD_LOWER, .row_decades = 12},
     {NULL},
 };
 

@@ -106,6 +106,9 @@ static pair pattern_entry(svd_pattern pattern, size_t i, size_t j, size_t rows, 
         return (pair){(i == j) - round(0x1p25 / (double)rows) * 0x1p-24, 0};
     case SVD_HOLLOW:
         return i != j && uniform(state) < 0 ? (pair){0, 0} : random;
+    case SVD_UPPER:
+    case SVD_LOWER:
+        return i == j || (i < j) == (pattern == SVD_UPPER) ? random : (pair){0, 0};
     default:
         return random;
     }

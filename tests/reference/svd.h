@@ -14,6 +14,8 @@ typedef enum {
     SVD_ZERO,       /* rank zero */
     SVD_REFLECTION, /* all values equal, to rounding */
     SVD_HOLLOW,     /* half of the entries zero, so that rows and columns need pivoting */
+    SVD_UPPER,      /* triangular */
+    SVD_LOWER,
 } svd_pattern;
 
 typedef struct {

@@ -60,15 +60,13 @@ static lq_error store_left(lq_blocked *b, lq_svd_view left)
 
 lq_error lq_blocked_run(lq_blocked *b, lq_svd_job job, lq_blocked_outcome *outcome)
 {
-    bool in_range, converged = false;
+    bool in_range;
+    *outcome = LQ_BLOCKED_OUT_OF_RANGE;
     b->started = lq_seconds();
     LQ_TRY(lq_precondition(b, &job, &in_range));
     if (in_range)
-        LQ_TRY(lq_rotate_blocks(b, job.max_sweeps, &converged));
-    *outcome = converged  ? LQ_BLOCKED_DONE
-               : in_range ? LQ_BLOCKED_UNCONVERGED
-                          : LQ_BLOCKED_OUT_OF_RANGE;
-    if (!converged)
+        LQ_TRY(lq_rotate_blocks(b, job.max_sweeps, outcome));
+    if (*outcome != LQ_BLOCKED_DONE)
         return NULL;
     int n = b->columns;
     if (job.left.high)

@@ -6,6 +6,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 /* How far an entry of R may exceed a pivot above it before true pivoting is called for. The errors
  * in small rows grow with it, so it is less if the rows span more than a few octaves. */
@@ -13,6 +14,9 @@ enum { PIVOT_SLACK = 32, GRADED_PIVOT_SLACK = 4, FEW_OCTAVES = 8 };
 
 /* The smallest row in the smallest column has its rounding errors well above 2^-LQ_TOP. */
 enum { MAX_OCTAVES = 2 * LQ_TOP - 100 };
+
+/* A pivot may be up to 2^50 below what its exponent says, and must stay above 2^-LQ_TOP. */
+enum { LOWEST_PIVOT = 50 - LQ_TOP };
 
 static lq_error profile_block(lq_blocked *b, lq_svd_view square)
 {
@@ -101,7 +105,7 @@ static void sort_rows(lq_blocked *b, int highest)
 
 typedef struct {
     range rows, columns; /* of A */
-    bool pivoted;        /* R is as threshold pivoting would leave it */
+    bool pivoted;        /* R has full rank, and is as threshold pivoting would leave it */
     double spread;       /* from R's smallest row to its largest */
 } grading;
 
@@ -124,7 +128,8 @@ static lq_error find_ranges(lq_blocked *b, lq_svd_view a, grading *g)
 static lq_error orient(lq_blocked *b, lq_svd_job *job, grading *g)
 {
     LQ_TRY(find_ranges(b, job->a, g));
-    if (b->rows > b->columns || octaves_in(g->rows) <= octaves_in(g->columns) + FEW_OCTAVES)
+    if (b->rows > b->columns || job->triangular ||
+        octaves_in(g->rows) <= octaves_in(g->columns) + FEW_OCTAVES)
         return NULL;
     lq_svd_view left = job->left;
     job->left = job->right;
@@ -163,7 +168,7 @@ static lq_error factorize_sorted(lq_blocked *b, const lq_svd_job *job, grading *
         b->rank--;
     double largest = 0,
            slack = octaves_in(g->rows) > FEW_OCTAVES ? GRADED_PIVOT_SLACK : PIVOT_SLACK;
-    g->pivoted = true;
+    g->pivoted = b->rank == b->columns;
     for (int k = b->rank - 1; k >= 0; k--) {
         largest = fmax(largest, rows[k].largest);
         g->pivoted &= largest <= slack * rows[k].diagonal;
@@ -172,15 +177,34 @@ static lq_error factorize_sorted(lq_blocked *b, const lq_svd_job *job, grading *
     return NULL;
 }
 
-static lq_error find_pivots(lq_blocked *b, const lq_svd_job *job)
+/* The pivots' rows go first, and the others follow. */
+static void order_by_pivots(lq_blocked *b)
+{
+    int *is_pivot = memset(b->places, 0, b->rows * sizeof *b->places);
+    for (int k = 0; k < b->columns; k++) {
+        b->column_order[k] = b->pivots[k].column;
+        b->row_order[k] = b->pivots[k].row;
+        is_pivot[b->pivots[k].row] = true;
+    }
+    for (int i = 0, next = b->columns; i < b->rows; i++)
+        if (!is_pivot[i])
+            b->row_order[next++] = i;
+}
+
+/* The plain kernel does not underflow, so it also tells a row of zeros from one out of range. */
+static lq_error find_pivots(lq_blocked *b, const lq_svd_job *job, bool *in_range)
 {
     lq_svd_job search = *job;
     search.left.high = search.right.high = NULL;
     search.pivots = b->column_list;
-    lq_detail("%.1f ms: the columns need pivoting", lq_milliseconds_in(b));
+    lq_detail("%.1f ms: searching for pivots", lq_milliseconds_in(b));
     LQ_TRY(lq_run_plain_jacobi(b->kernels, &search));
-    return lq_device_copy(b->kernels.device, b->column_order, search.pivots,
-                          b->columns * sizeof(int));
+    LQ_TRY(lq_device_copy(b->kernels.device, b->pivots, search.pivots,
+                          b->columns * sizeof *b->pivots));
+    order_by_pivots(b);
+    for (int k = 0; k < b->columns; k++)
+        *in_range &= b->pivots[k].exponent >= LOWEST_PIVOT - b->exponent;
+    return NULL;
 }
 
 /* What still breaks the order of true pivots is rounding noise on which the two factorizations
@@ -218,16 +242,19 @@ static lq_error start_stack(lq_blocked *b, bool with_v, bool graded)
 
 lq_error lq_precondition(lq_blocked *b, lq_svd_job *job, bool *in_range)
 {
-    grading g;
+    grading g = {0};
     LQ_TRY(orient(b, job, &g));
     *in_range =
         octaves_in(g.rows) >= 0 && octaves_in(g.rows) + octaves_in(g.columns) <= MAX_OCTAVES;
     if (!*in_range)
         return NULL;
     LQ_TRY(scale_and_sort(b, job->a, g.rows.highest));
-    LQ_TRY(factorize_sorted(b, job, &g));
+    if (!job->triangular)
+        LQ_TRY(factorize_sorted(b, job, &g));
     if (!g.pivoted) {
-        LQ_TRY(find_pivots(b, job));
+        LQ_TRY(find_pivots(b, job, in_range));
+        if (!*in_range)
+            return NULL;
         LQ_TRY(factorize_sorted(b, job, &g));
         LQ_TRY(fill_lost_pivots(b));
     }

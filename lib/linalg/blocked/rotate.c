@@ -130,14 +130,15 @@ static lq_error rotate_all(lq_blocked *b, double squared_angles)
                                   columns_of(b, b->stack, all));
 }
 
-lq_error lq_rotate_blocks(lq_blocked *b, int max_sweeps, bool *converged)
+lq_error lq_rotate_blocks(lq_blocked *b, int max_sweeps, lq_blocked_outcome *outcome)
 {
     double tolerance = (sqrt(b->rank) + 2) * DBL_EPSILON;
-    *converged = false;
     for (int sweep = 1; sweep <= max_sweeps; sweep++) {
         LQ_TRY(sort_columns(b));
-        if (!(b->profiles[b->rank - 1].squared_norm > ldexp(1, -2 * LQ_TOP - 100)))
+        if (!(b->profiles[b->rank - 1].squared_norm > ldexp(1, -2 * LQ_TOP - 100))) {
+            *outcome = LQ_BLOCKED_OUT_OF_RANGE;
             return NULL;
+        }
         LQ_TRY(find_angles(b, tolerance));
         double cosine = 0, squared_angles = 0;
         for (int j = 0; j < b->rank; j++) {
@@ -147,10 +148,12 @@ lq_error lq_rotate_blocks(lq_blocked *b, int max_sweeps, bool *converged)
         int blocks = find_blocks(b);
         lq_detail("%.1f ms: sweep %d: largest cosine %.1e, %d blocks", lq_milliseconds_in(b), sweep,
                   cosine, blocks);
-        *converged = cosine <= tolerance;
-        if (*converged)
+        if (cosine <= tolerance) {
+            *outcome = LQ_BLOCKED_DONE;
             return NULL;
+        }
         LQ_TRY(blocks ? rotate_within_blocks(b, blocks) : rotate_all(b, squared_angles));
     }
+    *outcome = LQ_BLOCKED_UNCONVERGED;
     return NULL;
 }

@@ -48,6 +48,7 @@ static size_t lay_out_host(lq_blocked *b)
     b->row_order = take(&from, b->rows * sizeof(int));
     b->places = take(&from, b->rows * sizeof(int));
     b->column_order = take(&from, b->columns * sizeof(int));
+    b->pivots = take(&from, b->columns * sizeof *b->pivots);
     b->ranking = take(&from, b->columns * sizeof *b->ranking);
     b->couplings = take(&from, b->columns * sizeof *b->couplings);
     b->clusters = take(&from, b->columns * sizeof *b->clusters);

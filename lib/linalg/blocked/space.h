@@ -5,8 +5,8 @@
 #include "device/blas.h"
 #include "linalg/blocked/blocked.h"
 
-/* The largest entry is scaled to 2^LQ_TOP. What falls below 2^-LQ_TOP counts as zero, so that no
- * square leaves the range. */
+/* The largest entry is scaled to 2^LQ_TOP. A matrix with a value far below 2^-LQ_TOP, whose square
+ * would leave the range, is left to the plain method. */
 enum { LQ_TOP = 400 };
 
 /* Columns whose norms are further apart than this share no Gram matrix's eigenvectors. */
@@ -36,6 +36,7 @@ struct lq_blocked {
     lq_profile *profiles;
     int *row_order, *column_order; /* which of A's lies in each place */
     int *places;
+    lq_pivot *pivots;
     lq_ranked *ranking;
     lq_coupling *couplings;
     lq_cluster *clusters;
@@ -75,6 +76,6 @@ LQ_CHECKED lq_error lq_cholesky_step(lq_blocked *b, lq_block q, lq_block r, bool
 /* The stages: A to Q, X and V, unless it is out of range; then X to orthogonal columns, whose
  * norms are left in `profiles`, in falling order. The first may turn the job into its adjoint. */
 LQ_CHECKED lq_error lq_precondition(lq_blocked *b, lq_svd_job *job, bool *in_range);
-LQ_CHECKED lq_error lq_rotate_blocks(lq_blocked *b, int max_sweeps, bool *converged);
+LQ_CHECKED lq_error lq_rotate_blocks(lq_blocked *b, int max_sweeps, lq_blocked_outcome *outcome);
 
 #endif

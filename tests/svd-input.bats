@@ -20,7 +20,7 @@ refused() {
     market 'array real skew-symmetric' '3 3' 1 2 2 | is 3 3 0
     market 'array complex hermitian' '2 2' '3 0' '0 1' '3 0' | is 4 2
     market 'array complex symmetric' '2 2' '4 0' '0 3' '4 0' | is 5 5
-    market 'coordinate real general' '% a comment' '' '2 3 3' '2 3 4' '1 1 1' '2 2 3' | is 5 1
+    market 'coordinate real general' '% a comment' '' '2 3 3' '2 3 4' '1 1 1' $'2 2\t\t3' | is 5 1
     market 'coordinate pattern symmetric' '2 2 3' '1 1' '2 1' '2 2' | is 2 0
     market 'coordinate complex skew-symmetric' '2 2 1' '2 1 3 4' | is 5 5
     market 'Coordinate Complex Hermitian' '2 2 3' '1 1 3 0' '1 2 0 1' '2 2 3 0' | is 4 2
@@ -61,6 +61,9 @@ refused() {
     printf '# A\n\n  3\t4  0 # first\n0 0 +2.0D0\n' | is 5 2
     printf '\xef\xbb\xbf3, 4, 0,\r\n"0","0","2",\r\n,,,\r\n' | is 5 2
     printf '3;4;0\r0;0;2\r' | is 5 2
+    printf '\xe2\x88\x923.0-120 0.4-119\n' | is 5e-120
+    printf '0 1 2 3\n0 0 3 -2\n' | is 3.7416573867739414 3.6055512754639893
+    printf '0.0,1,2,2\n4.0,0,0,0\n' | is 4 3
 }
 
 @test "plain rows that are ragged or ambiguous" {
@@ -70,6 +73,9 @@ refused() {
     printf '#DIV/0!,2\n3,4\n' | refused "line 1: '#DIV/0!' is not"
     printf '5%% 6%%\n' | refused "line 1: '5%' is not"
     printf '1,,2\n' | refused 'a number is missing'
+    printf '\t1\t2\t\n1\t\t3\n' | refused 'line 2: a number is missing between two tabs'
+    printf '"1,5","2,5"\n' | refused 'a decimal comma must be a point'
+    printf '0,1,2\n0.5,1.0,3.0\n' | refused 'may name the columns'
     printf '1\x002\n' | refused 'not Matrix Market, .npy, a stream or UTF-8 text'
     printf '# nothing\n' | refused 'there are no numbers'
 }

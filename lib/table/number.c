@@ -226,7 +226,7 @@ bool lq_may_group_thousands(lq_cell cell)
 bool lq_is_spreadsheet_error(const char *text)
 {
     static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#NUM!",
-                                         "#REF!", "#NAME?",  NULL};
+                                         "#REF!", "#NAME?",  "#NULL!",  NULL};
     for (const char *const *error = errors; *error; error++)
         if (strncmp(text, *error, strlen(*error)) == 0)
             return true;

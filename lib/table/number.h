@@ -1,4 +1,4 @@
-/* What a cell holds. Private to lib/table. */
+/* What a cell holds. For tables, and for matrices as text. */
 #ifndef LQ_TABLE_NUMBER_H
 #define LQ_TABLE_NUMBER_H
 

@@ -1,16 +1,21 @@
 #include "io/matrix/lines.h"
 
 #include "core/memory.h"
+#include "table/number.h"
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 enum { BATCH_SIZE = 4 << 20, PIECES = 64, PARALLEL_FROM = 1 << 16, SHOWN = 32 };
 
 typedef struct {
     size_t count, offset; /* of its numbers, and of the line within its piece */
+    bool has_point, has_gap;
 } parsed_line;
 
 /* Whole lines, and what was found in them up to the first error. */
@@ -22,7 +27,7 @@ typedef struct {
     lq_error error;
 } piece;
 
-struct lq_lines {
+struct lq_number_lines {
     lq_source *source;
     char *text;
     size_t capacity, size, parsed_size;
@@ -37,12 +42,7 @@ struct lq_lines {
 /* A spreadsheet's error cell is none: it would take the rest of its row with it. */
 static bool starts_comment(const char *text)
 {
-    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#NUM!",
-                                         "#REF!", "#NAME?",  "#NULL!",  NULL};
-    for (const char *const *error = errors; *text == '#' && *error; error++)
-        if (strncmp(text, *error, strlen(*error)) == 0)
-            return false;
-    return *text == '#' || *text == '%';
+    return *text == '%' || (*text == '#' && !lq_is_spreadsheet_error(text));
 }
 
 static bool ends_line(char c)
@@ -60,59 +60,80 @@ static bool ends_number(char c)
     return is_blank(c) || c == ',' || c == ';' || ends_line(c);
 }
 
-static lq_error refuse_word(const char *word)
+static lq_error refuse_binary(void)
 {
-    int length = 0;
-    for (; length < SHOWN && !ends_number(word[length]); length++)
-        if (iscntrl((unsigned char)word[length]))
-            return lq_fail(LQ_FAILURE, "this is not Matrix Market, .npy, a stream or UTF-8 text");
-    return lq_fail(LQ_FAILURE, "'%.*s' is not a real number, nor in a # comment", length, word);
+    return lq_fail(LQ_FAILURE, "this is not Matrix Market, .npy, a stream or UTF-8 text");
 }
 
-/* Also in double quotes, or with Fortran's D before the exponent. */
-static lq_error parse_number(char **cursor, double *number)
+static lq_error refuse_word(lq_cell word)
 {
-    bool quoted = **cursor == '"';
-    char *start = *cursor + quoted, *end = start;
-    if (!isspace((unsigned char)*start))
-        *number = strtod(start, &end);
-    if (end > start && (*end == 'D' || *end == 'd')) {
-        char *letter = end, was = *end;
-        *letter = 'e';
-        *number = strtod(start, &end);
-        *letter = was;
+    int length = word.length < SHOWN ? (int)word.length : SHOWN;
+    for (int i = 0; i < length; i++)
+        if (iscntrl((unsigned char)word.text[i]))
+            return refuse_binary();
+    return lq_fail(LQ_FAILURE, "'%.*s' is not a real number, nor in a # comment", length,
+                   word.text);
+}
+
+/* What is within double quotes, or else all up to the next separator. */
+static lq_cell take_word(char **cursor)
+{
+    char *start = *cursor, *end = start + 1;
+    if (*start == '"') {
+        end += strcspn(end, "\"\r\n");
+        if (*end == '"' && ends_number(end[1])) {
+            *cursor = end + 1;
+            return (lq_cell){start + 1, end - start - 1};
+        }
     }
-    if (end == start || (quoted && *end++ != '"') || !ends_number(*end))
-        return refuse_word(*cursor);
+    while (!ends_number(*end))
+        end++;
     *cursor = end;
+    return (lq_cell){start, end - start};
+}
+
+static lq_error parse_number(char **cursor, double *number, bool *has_point)
+{
+    lq_cell word = take_word(cursor);
+    lq_cell_value cell = lq_read_cell(word);
+    if (cell.kind == LQ_CELL_WORD || cell.kind == LQ_CELL_MISSING)
+        return refuse_word(word);
+    if (cell.decimal_mark == ',')
+        return lq_fail(LQ_FAILURE, "a quoted number has a comma; a decimal comma must be a point");
+    bool is_inf = isnan(cell.value) && isinf(strtod(word.text, NULL));
+    *number = is_inf ? INFINITY : cell.value;
+    *has_point |= cell.decimal_mark == '.';
     return NULL;
 }
 
 /* One line keeps to one separator, so that decimal commas are never taken for separators. */
-static lq_error parse_line(char **cursor, double *numbers, size_t *count)
+static lq_error parse_line(char **cursor, double *numbers, parsed_line *line)
 {
     char first_separator = 0;
-    for (*count = 0;; ++*count) {
+    for (;; line->count++) {
         char *c = *cursor, separator = ' ';
-        int marks = 0;
-        for (; ends_number(*c) && !ends_line(*c); c++)
+        int marks = 0, tabs = 0;
+        for (; ends_number(*c) && !ends_line(*c); c++) {
+            tabs += *c == '\t';
             if (!is_blank(*c)) {
                 separator = *c;
                 marks++;
             }
+        }
         *cursor = c;
         if (ends_line(*c) || starts_comment(c))
             return NULL;
-        if (marks > (*count > 0))
+        if (marks > (line->count > 0))
             return lq_fail(LQ_FAILURE, "a number is missing before a '%c'", separator);
-        if (*count == 1)
+        if (line->count == 1)
             first_separator = separator;
-        if (*count > 1 && separator != first_separator)
+        if (line->count > 1 && separator != first_separator)
             return lq_fail(LQ_FAILURE,
                            "both '%c' and '%c' part the numbers; a decimal comma must "
                            "be a point",
                            first_separator, separator);
-        LQ_TRY(parse_number(cursor, numbers + *count));
+        line->has_gap |= line->count > 0 && marks == 0 && tabs > 1;
+        LQ_TRY(parse_number(cursor, numbers + line->count, &line->has_point));
     }
 }
 
@@ -121,13 +142,13 @@ static void parse_piece(piece *p)
     piece own = *p; /* threads share no cache line */
     double *numbers = own.numbers;
     for (char *c = own.start; c < own.end; own.all_lines++) {
-        size_t count;
-        own.error = parse_line(&c, numbers, &count);
+        parsed_line line = {.offset = own.all_lines};
+        own.error = parse_line(&c, numbers, &line);
         if (own.error)
             break;
-        if (count > 0)
-            own.lines[own.line_count++] = (parsed_line){count, own.all_lines};
-        numbers += count;
+        if (line.count > 0)
+            own.lines[own.line_count++] = line;
+        numbers += line.count;
         while (!ends_line(*c))
             c++;
         c += *c == '\r' && c[1] == '\n' ? 2 : 1;
@@ -136,7 +157,7 @@ static void parse_piece(piece *p)
 }
 
 /* A number and what follows it take at least two bytes. */
-static lq_error grow(lq_lines *l)
+static lq_error grow(lq_number_lines *l)
 {
     size_t capacity = l->capacity ? 2 * l->capacity : BATCH_SIZE, most = capacity / 2 + PIECES;
     char *old = l->text;
@@ -155,7 +176,7 @@ static lq_error grow(lq_lines *l)
 }
 
 /* Drops what was parsed, and reads until `parsed_size` can cover whole lines. */
-static lq_error read_batch(lq_lines *l)
+static lq_error read_batch(lq_number_lines *l)
 {
     l->size -= l->parsed_size;
     if (l->size > 0)
@@ -173,16 +194,16 @@ static lq_error read_batch(lq_lines *l)
             l->text[l->size++] = '\n';
         last = memrchr(l->text, '\n', l->size);
         if (!last && memchr(l->text, '\0', l->size))
-            return refuse_word("");
+            return refuse_binary();
         l->parsed_size = last ? last + 1 - l->text : 0;
     }
     return NULL;
 }
 
-static void parse_batch(lq_lines *l)
+static void parse_batch(lq_number_lines *l)
 {
     char *start = l->text, *end = l->text + l->parsed_size;
-    if (l->lines_before == 0 && strncmp(start, LQ_BYTE_ORDER_MARK, 3) == 0)
+    if (l->lines_before == 0 && strncmp(start, BYTE_ORDER_MARK, 3) == 0)
         start += 3;
     for (int k = 0; k < PIECES; k++) {
         char *cut = start + (end - start) / (PIECES - k);
@@ -197,15 +218,15 @@ static void parse_batch(lq_lines *l)
     l->at = 0;
 }
 
-lq_lines *lq_lines_new(lq_source *source)
+lq_number_lines *lq_number_lines_new(lq_source *source)
 {
-    lq_lines *lines = lq_new(sizeof *lines);
+    lq_number_lines *lines = lq_new(sizeof *lines);
     lines->source = source;
     lines->at = PIECES;
     return lines;
 }
 
-void lq_lines_free(lq_lines *lines)
+void lq_number_lines_free(lq_number_lines *lines)
 {
     for (int k = 0; k < PIECES; k++)
         lq_error_free(lines->pieces[k].error);
@@ -215,7 +236,7 @@ void lq_lines_free(lq_lines *lines)
     free(lines);
 }
 
-lq_error lq_lines_next(lq_lines *lines, lq_line *line)
+lq_error lq_number_lines_next(lq_number_lines *lines, lq_number_line *line)
 {
     while (lines->at < PIECES || !lines->ended) {
         if (lines->at == PIECES) {
@@ -224,8 +245,9 @@ lq_error lq_lines_next(lq_lines *lines, lq_line *line)
         }
         piece *p = &lines->pieces[lines->at];
         if (p->line_count > 0) {
-            *line =
-                (lq_line){p->numbers, p->lines->count, lines->lines_before + p->lines->offset + 1};
+            *line = (lq_number_line){p->numbers, p->lines->count,
+                                     lines->lines_before + p->lines->offset + 1,
+                                     p->lines->has_point, p->lines->has_gap};
             p->numbers += line->count;
             p->lines++;
             p->line_count--;
@@ -235,13 +257,13 @@ lq_error lq_lines_next(lq_lines *lines, lq_line *line)
         lines->at++;
         lq_error error = p->error;
         p->error = NULL;
-        LQ_TRY(lq_line_blame((lq_line){.number = lines->lines_before + 1}, error));
+        LQ_TRY(lq_number_line_blame((lq_number_line){.number = lines->lines_before + 1}, error));
     }
-    *line = (lq_line){0};
+    *line = (lq_number_line){0};
     return NULL;
 }
 
-lq_error lq_line_blame(lq_line line, lq_error error)
+lq_error lq_number_line_blame(lq_number_line line, lq_error error)
 {
     return error ? lq_error_at(error, "line %" PRIu64, line.number) : NULL;
 }

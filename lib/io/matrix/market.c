@@ -69,7 +69,7 @@ static lq_error parse_banner(char *banner, market *m)
     return NULL;
 }
 
-static lq_error take_sizes(market *m, lq_line line)
+static lq_error take_sizes(market *m, lq_number_line line)
 {
     size_t wanted = m->layout == ARRAY ? 2 : 3;
     if (line.count != wanted)
@@ -149,15 +149,15 @@ static size_t first_row(const market *m, size_t column)
     return m->symmetry == GENERAL ? 0 : m->symmetry == SKEW ? column + 1 : column;
 }
 
-static lq_error read_entries(const market *m, lq_lines *lines)
+static lq_error read_entries(const market *m, lq_number_lines *lines)
 {
     size_t wanted =
         (m->layout == COORDINATE ? 2 : 0) + (m->field != PATTERN) + (m->field == COMPLEX);
     size_t column = 0, row = first_row(m, 0);
     for (size_t count = 0;; count++) {
-        lq_line line;
+        lq_number_line line;
         lq_error error;
-        LQ_TRY(lq_lines_next(lines, &line));
+        LQ_TRY(lq_number_lines_next(lines, &line));
         if (line.count == 0 && count == m->expected)
             return NULL;
         if (line.count == 0)
@@ -172,19 +172,19 @@ static lq_error read_entries(const market *m, lq_lines *lines)
             error = put_coordinate(m, line.numbers);
         else
             error = put_entry(m, row++, column, line.numbers);
-        LQ_TRY(lq_line_blame(line, error));
+        LQ_TRY(lq_number_line_blame(line, error));
         if (row == m->matrix->rows)
             row = first_row(m, ++column);
     }
 }
 
-static lq_error read_body(market *m, lq_lines *lines)
+static lq_error read_body(market *m, lq_number_lines *lines)
 {
-    lq_line line;
-    LQ_TRY(lq_lines_next(lines, &line));
+    lq_number_line line;
+    LQ_TRY(lq_number_lines_next(lines, &line));
     if (line.count == 0)
         return lq_fail(LQ_FAILURE, "the line of sizes is missing");
-    LQ_TRY(lq_line_blame(line, take_sizes(m, line)));
+    LQ_TRY(lq_number_line_blame(line, take_sizes(m, line)));
     bool has_gaps = m->layout == COORDINATE || m->symmetry == SKEW;
     size_t size = has_gaps ? lq_matrix_doubles(m->matrix) : 0;
     double *entries = m->matrix->entries;
@@ -204,9 +204,9 @@ lq_error lq_read_market(lq_source *source, lq_matrix *matrix)
     lq_error error = lq_error_at(parse_banner(banner, &m), "the Matrix Market header");
     free(banner);
     LQ_TRY(error);
-    lq_lines *lines = lq_lines_new(source);
+    lq_number_lines *lines = lq_number_lines_new(source);
     error = read_body(&m, lines);
-    lq_lines_free(lines);
+    lq_number_lines_free(lines);
     return error;
 }
 

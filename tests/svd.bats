@@ -48,15 +48,15 @@ load svd
 }
 
 @test "the values of Kahan's matrix and of its transpose multiply to its determinant" {
-    for n in 100 300; do
-        exact=$(awk -v n=$n 'BEGIN { printf "%.17g", n * (n - 1) / 2 * log(15 / 16) }')
+    for n in 100 400; do
+        exact=$(awk -v n=$n 'BEGIN { printf "%.17g", n / 2 * ((n - 1) * log(123 / 128) + (n + 1) * 5e-15) }')
         for lower in 0 1; do
-            awk -v n=$n -v lower=$lower 'BEGIN { s = 15 / 16; c = sqrt(1 - s * s)
+            awk -v n=$n -v lower=$lower 'BEGIN { s = 123 / 128; c = sqrt(1 - s * s)
                 for (i = 0; i < n; i++) for (j = 0; j < n; j++) {
                     row = lower ? j : i
                     x = s ^ row * (i == j ? 1 + 5e-15 * (n - i) : row < i + j - row ? -c : 0)
                     printf "%.17g%s", x, j < n - 1 ? " " : "\n" } }' >a.txt
-            near "$(log_det a.txt)" "$exact" 1e-9
+            near "$(log_det a.txt)" "$exact" 3e-12
         done
     done
 }

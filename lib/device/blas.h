@@ -38,6 +38,8 @@ struct lq_blas {
     const lq_blas_operations *call;
     lq_device device;
     bool is_complex;
+    /* Asks `householder` to apply few reflections at a time, which only OpenBLAS can. */
+    bool narrow_panels;
 
     void *library; /* private from here on */
     void *work;

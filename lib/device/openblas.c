@@ -30,7 +30,7 @@ typedef struct {
 static const double one[2] = {1, 0}, zero[2] = {0, 0};
 
 /* Room for LAPACK to work on this many columns at a time. */
-enum { PANEL = 64 };
+enum { PANEL = 64, NARROW_PANEL = 4 };
 
 static lq_error start(lq_blas *blas)
 {
@@ -96,7 +96,7 @@ static lq_error cholesky(lq_blas *blas, lq_block a, bool *positive)
 
 static lq_error householder(lq_blas *blas, lq_block a, double *scales)
 {
-    int size = PANEL * a.columns, info;
+    int size = (blas->narrow_panels ? NARROW_PANEL : PANEL) * a.columns, info;
     LQ_TRY(lq_blas_reserve(blas, size * sizeof one));
     routines_of(blas)->geqrf(&a.rows, &a.columns, a.entries, &a.step, scales, blas->work, &size,
                              &info);

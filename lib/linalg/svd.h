@@ -1,5 +1,6 @@
 /* The thin singular value decomposition A = U S V^H by one-sided Jacobi rotations. The relative
- * error of each value does not depend on how the rows or the columns of A are scaled. */
+ * error of each value does not depend on how the columns of A are scaled, or the rows of a square
+ * or wide A. */
 #ifndef LQ_LINALG_SVD_H
 #define LQ_LINALG_SVD_H
 

@@ -38,17 +38,16 @@ static bool is_triangular(const lq_matrix *a, bool upper)
     size_t n = a->columns, parts = a->is_complex ? 2 : 1;
     if (a->rows != n)
         return false;
-    for (size_t row = 0; row < a->count * n; row++) {
-        size_t first = upper ? 0 : row % n + 1, end = upper ? row % n : n;
-        for (size_t k = first * parts; k < end * parts; k++)
-            if (a->entries[row * n * parts + k] != 0)
-                return false;
-    }
+    const double *row = a->entries;
+    for (size_t member = 0; member < a->count; member++)
+        for (size_t i = 0; i < n; i++, row += n * parts)
+            for (size_t k = upper ? 0 : (i + 1) * parts; k < (upper ? i : n) * parts; k++)
+                if (row[k] != 0)
+                    return false;
     return true;
 }
 
-/* A wide or lower triangular matrix is decomposed as its adjoint, for which U and V change places.
- */
+/* A wide or lower triangular matrix is taken as its adjoint, for which U and V change places. */
 static lq_svd_job job_for(const lq_svd_plan *plan, const lq_matrix *on_host)
 {
     const lq_matrix *a = &plan->a;

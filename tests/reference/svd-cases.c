@@ -60,6 +60,7 @@ const svd_case batched_svd_cases[] = {
     {"16 x 16", SHAPE(4, 4), INNER(4, 4), .row_decades = 12, .column_decades = 12, .count = 40},
     {"32 x 32", SHAPE(8, 8), INNER(4, 4), .column_decades = 24, .count = 20},
     {"low rank", SHAPE(8, 6), .pattern = SVD_LOW_RANK, .count = 5},
+    {"lower triangular", SHAPE(6, 6), .pattern = SVD_LOWER, .row_decades = 12, .count = 7},
     {"90 x 72", SHAPE(10, 9), INNER(9, 8), .column_decades = 24, .count = 3},
     {NULL},
 };

@@ -65,7 +65,10 @@ lq_error lq_blocked_open(lq_svd_kernels kernels, const lq_svd_job *job, lq_block
     lay_out_device(b, with_v);
     LQ_TRY(lq_allocate(lay_out_host(b), purpose, &b->host_memory));
     lay_out_host(b);
-    return lq_blas_open(kernels.device, kernels.is_complex, &b->blas);
+    LQ_TRY(lq_blas_open(kernels.device, kernels.is_complex, &b->blas));
+    /* A wide panel forms a long product of sines as a difference, and loses its last digits. */
+    b->blas.narrow_panels = job->triangular;
+    return NULL;
 }
 
 void lq_blocked_close(lq_blocked *blocked)

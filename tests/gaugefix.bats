@@ -14,7 +14,7 @@ values() {
 
 # The functional that lq-gaugefix reaches with these arguments.
 functional() {
-    lq-gaugefix "$@" --log - -o /dev/null | awk -F '\t' '$6 + 0 > best { best = $6 + 0 } END { printf "%.14f\n", best }'
+    lq-gaugefix "$@" --log - -o /dev/null | grep -v '^#' | tail -1 | cut -f6
 }
 
 @test "other programs' files reach theta <= 1e-14, with their plaquette" {
@@ -79,6 +79,19 @@ functional() {
     fails_with 1 "No space left" lq-gaugefix "$FIELD" -o /dev/full --log log --transform-out g.lq
     fails_with 1 "No space left" lq-gaugefix "$FIELD" -o fixed.lq --log log --transform-out /dev/full
     [[ -z $(ls -A) ]]
+}
+
+@test "a run that is told to stop, again and again, leaves nothing behind" {
+    for _ in {1..5}; do
+        lq-gaugefix --anneal 100000000 "$FIELD" -o fixed.lq --log log --transform-out g.lq 3>&- &
+        until [[ -n $(find . -type f -size +0) ]]; do
+            kill -0 $!
+            sleep 0.01
+        done
+        kill -TERM $! $! $! $! $! $! $! $! || true
+        wait $! || status=$?
+        [[ $status == 143 && -z $(ls -A) ]]
+    done
 }
 
 @test "a field whose result would not fit in memory is refused before the search" {

@@ -109,6 +109,8 @@ unit_links() {
 }
 
 @test "propagators are the same with one thread and two" {
-    cmp <(OMP_NUM_THREADS=1 lq-measure -m gluon,ghost --momenta axis:1 "$FIXED") \
-        <(OMP_NUM_THREADS=2 lq-measure -m gluon,ghost --momenta axis:1 "$FIXED")
+    for threads in 1 2; do
+        OMP_NUM_THREADS=$threads lq-measure -m gluon,ghost --momenta axis:1 "$FIXED" -o $threads.tsv
+    done
+    cmp 1.tsv 2.tsv
 }

@@ -40,8 +40,8 @@ tools() {
     for file in job.log all.tsv; do
         [[ $(sed -n '1p; $p' $file | xargs) == "earlier # end" ]]
     done
-    fails_with 1 "open for reading" lq-gen -L 2 -o /dev/stdin <job.log
-    fails_with 1 "cannot write /dev/fd/77" lq-gen -L 2 -o /dev/fd/77
+    fails_with 1 "not open for writing" lq-gen -L 2 -o /dev/stdin <job.log
+    fails_with 1 "not open for writing" sh -c 'lq-gen -L 2 -o run.lq --log /dev/fd/3 3>&-'
 }
 
 @test "a tool does not feed on its own standard output" {
@@ -50,4 +50,12 @@ tools() {
     fails_with 2 "run.lq is both an input and an output" \
         prlimit --fsize=1000000 sh -c 'lq-gaugefix run.lq >>run.lq'
     cmp run.lq before.lq
+}
+
+@test "an output that is a link stays one" {
+    ln -s target.lq link.lq
+    fails_with 1 "leads nowhere" lq-gen -L 2 -o link.lq
+    touch target.lq
+    lq-gen -L 2 -o link.lq
+    [[ -L link.lq && -s target.lq ]]
 }

@@ -25,9 +25,11 @@ static void remove_drafts(void)
         unlink(output->draft);
 }
 
+/* The handler stays until the files are gone: timeout(1) and batch systems signal twice. */
 static void remove_drafts_and_die(int signal_number)
 {
     remove_drafts();
+    signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
 
@@ -36,7 +38,7 @@ static void watch_draft(lq_output *output)
     static bool watching;
     if (!watching) {
         const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-        struct sigaction old, new = {.sa_handler = remove_drafts_and_die, .sa_flags = SA_RESETHAND};
+        struct sigaction old, new = {.sa_handler = remove_drafts_and_die};
         for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
             if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
                 sigaction(signals[i], &new, NULL);
@@ -105,13 +107,19 @@ static int named_descriptor(const char *name)
     return lq_find_name(standard, name);
 }
 
+/* What this process opened itself is marked to close on exec. */
+static bool inherited_for_writing(int descriptor)
+{
+    return fcntl(descriptor, F_GETFD) == 0 && (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY;
+}
+
 static lq_error open_named(lq_output *output, bool resumable)
 {
     struct stat old;
     bool exists = stat(output->name, &old) == 0;
     int descriptor, inherited = named_descriptor(output->name);
-    if (inherited >= 0 && (fcntl(inherited, F_GETFL) & O_ACCMODE) == O_RDONLY)
-        return lq_fail(LQ_FAILURE, "cannot write %s: it is open for reading", output->name);
+    if (inherited >= 0 && !inherited_for_writing(inherited))
+        return lq_fail(LQ_FAILURE, "cannot write %s: it is not open for writing", output->name);
     if (inherited >= 0 || (exists && !S_ISREG(old.st_mode))) {
         /* The file behind a descriptor, such as a batch job's log, is not ours to replace. */
         descriptor = inherited >= 0 ? fcntl(inherited, F_DUPFD_CLOEXEC, 0)
@@ -119,6 +127,9 @@ static lq_error open_named(lq_output *output, bool resumable)
         if (descriptor < 0)
             return lq_fail_errno("cannot write %s", output->name);
     } else {
+        if (!exists && lstat(output->name, &old) == 0)
+            return lq_fail(LQ_FAILURE, "cannot write %s: it is a link that leads nowhere",
+                           output->name);
         /* A link keeps pointing at the file, and a write-protected file stays protected. */
         output->path = exists ? realpath(output->name, NULL) : lq_format("%s", output->name);
         if (!output->path || (exists && access(output->path, W_OK) != 0))

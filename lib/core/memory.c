@@ -3,6 +3,7 @@
 #include "core/text.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +30,17 @@ void *lq_new(size_t size)
 void *lq_resize(void *memory, size_t size)
 {
     return lq_allocated(realloc(memory, size ? size : 1));
+}
+
+void *lq_resize_large(void *memory, size_t size)
+{
+    char *resized = lq_resize(memory, size);
+    if (size >= HUGE_PAGE) {
+        /* The whole mapping, since the next realloc could not move one that is split. */
+        size_t lead = (uintptr_t)resized % (size_t)sysconf(_SC_PAGESIZE);
+        madvise(resized - lead, lead + malloc_usable_size(resized), MADV_HUGEPAGE);
+    }
+    return resized;
 }
 
 /* What follows `prefix` on the first line that starts with it, or NULL. */

@@ -13,6 +13,9 @@ LQ_NEVER_NULL void *lq_new(size_t size);
 LQ_NEVER_NULL void *lq_resize(void *memory, size_t size);
 LQ_NEVER_NULL void *lq_allocated(void *memory);
 
+/* As lq_resize, for an array that may grow to megabytes: it then gets huge pages. */
+LQ_NEVER_NULL void *lq_resize_large(void *memory, size_t size);
+
 /* The bytes that this process can still take, given the machine, its cgroup and its ulimit. */
 uint64_t lq_memory_available(void);
 

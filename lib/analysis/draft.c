@@ -98,7 +98,7 @@ static inline lq_error add_value(lq_draft_observable *growing, size_t row, doubl
     lq_series *series = &growing->observable.series;
     if (series->count == growing->room) {
         LQ_TRY(widen(&growing->room));
-        series->value = lq_resize(series->value, growing->room * sizeof value);
+        series->value = lq_resize_large(series->value, growing->room * sizeof value);
         if (series->sample)
             series->sample = lq_resize(series->sample, growing->room * sizeof *series->sample);
     }

@@ -8,7 +8,7 @@
 
 #define FALSE_ALARM 1e-4
 
-enum { LEAST_ROWS_PER_CHAIN = 5, LEAST_ROWS_TO_HALVE = 8 };
+enum { LEAST_ROWS_PER_CHAIN = 5, LEAST_ROWS_TO_HALVE = 8, AMPLE_BINS = 4096 };
 
 /* Of the mean of so many rows in a run, at most. */
 static double variance_of_mean(lq_gamma gamma, size_t rows)
@@ -64,6 +64,33 @@ static double offset_of(const double *value, size_t count)
     return lq_sum_about(value, count, 0) / (double)count;
 }
 
+/* The Gamma method, but for many rows on the means of bins, which is faster and good enough here.
+ */
+static lq_gamma analyse_roughly(const lq_timeline *timeline, const double *delta)
+{
+    const lq_gamma_options options = {.s_factor = 2};
+    size_t length = timeline->rows / timeline->chain_count / AMPLE_BINS;
+    if (length < 2 || timeline->time)
+        return lq_gamma_method(timeline, delta, options);
+    lq_timeline bins = {.lags = timeline->lags / length};
+    bins.chains = lq_new(timeline->chain_count * sizeof *bins.chains);
+    double *means = lq_new(timeline->rows / length * sizeof *means);
+    for (size_t i = 0; i < timeline->chain_count; i++) {
+        lq_span chain = timeline->chains[i];
+        if (chain.count >= length)
+            bins.chains[bins.chain_count++] = (lq_span){bins.rows, chain.count / length};
+        for (size_t done = 0; done + length <= chain.count; done += length)
+            means[bins.rows++] = offset_of(delta + chain.first + done, length);
+    }
+    lq_gamma binned = lq_gamma_method(&bins, means, options);
+    lq_gamma rough = lq_gamma_method(timeline, delta, (lq_gamma_options){0});
+    rough.tau_int = fmax(0.5, binned.tau_int * (double)length * binned.variance / rough.variance);
+    rough.window = binned.window * length;
+    free(means);
+    free(bins.chains);
+    return rough;
+}
+
 /* Heavy tails bring bursts. Unlike them, a slow start was as far off before, and is well beyond
  * anything in the second half. */
 static bool is_burst(const double *value, size_t rows, lq_span block)
@@ -99,7 +126,7 @@ size_t lq_unthermalised_rows(const lq_timeline *timeline, double *value)
     lq_timeline halves = settle_second_halves(timeline, value);
     lq_gamma late = {0};
     if (halves.chain_count > 0)
-        late = lq_gamma_method(&halves, value, (lq_gamma_options){.s_factor = 2});
+        late = analyse_roughly(&halves, value);
     size_t most = 0;
     for (size_t i = 0; late.variance > 0 && i < timeline->chain_count; i++) {
         lq_span chain = timeline->chains[i];

@@ -12,6 +12,7 @@ enum { LANES = 4 };
 #endif
 
 enum { VECTORS = 8, GROUP = VECTORS * LANES, SPAN = 4 * LANES, MOST_DIRECT_LAGS = 512 };
+enum { LEAST_BLOCK = 512, MOST_PARTS = 8 };
 
 typedef double lanes __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
 
@@ -52,49 +53,76 @@ static void add_directly(const double *value, size_t length, size_t first, size_
     }
 }
 
-/* Adds conj(a) (a + b shifted by half the period), and then keeps a as the next b. */
-static void add_spectrum(const double *a, double *b, size_t frequencies, double *spectrum)
+/* Transforms of a block of values that is followed by as many zeros. */
+typedef struct {
+    size_t block;
+    double *input, *output;
+    fftw_plan plan;
+} transformer;
+
+/* The transform of a block and its successor, which takes the place of the zeros. */
+static void join_blocks(const double *block, const double *successor, size_t size, double *both)
 {
-    for (size_t i = 0; i < 2 * frequencies; i += 2) {
-        double sign = i % 4 ? -1 : 1, re = a[i] + sign * b[i], im = a[i + 1] + sign * b[i + 1];
-        spectrum[i] += a[i] * re + a[i + 1] * im;
-        spectrum[i + 1] += a[i] * im - a[i + 1] * re;
-        b[i] = a[i];
-        b[i + 1] = a[i + 1];
+#pragma omp simd
+    for (size_t i = 0; i < size; i++)
+        both[i] = block[i] + (i & 2 ? -successor[i] : successor[i]);
+}
+
+/* Adds conj(a) b. */
+static void add_spectrum(const double *a, const double *b, size_t size, double *spectrum)
+{
+#pragma omp simd
+    for (size_t i = 0; i < size; i += 2) {
+        spectrum[i] += a[i] * b[i] + a[i + 1] * b[i + 1];
+        spectrum[i + 1] += a[i] * b[i + 1] - a[i + 1] * b[i];
     }
 }
 
-/* In blocks as long as the lags, each of which meets only itself and the next. */
+/* Real less imaginary part is the Hartley transform, which is its own inverse; so one plan serves
+ * both ways. The spectrum holds a block of lags, from `start` on. */
+static void add_inverse(transformer t, const double *spectrum, size_t start, size_t first,
+                        size_t lags, double *sums)
+{
+    size_t period = 2 * t.block;
+    for (size_t f = 0; f <= t.block; f++) {
+        t.input[(period - f) & (period - 1)] = spectrum[2 * f] + spectrum[2 * f + 1];
+        t.input[f] = spectrum[2 * f] - spectrum[2 * f + 1];
+    }
+    fftw_execute(t.plan);
+    for (size_t i = first > start ? first - start : 0; i < t.block && start + i < lags; i++)
+        sums[start + i] += (t.output[2 * i] - t.output[2 * i + 1]) / (double)period;
+}
+
+/* Values and lags are cut into blocks, since short transforms stay in the cache. In part p of the
+ * lags, a block of values meets the two that lie p and p + 1 further on. */
 static void add_by_transforms(const double *value, size_t length, size_t first, size_t lags,
                               double *sums)
 {
-    size_t block = 2;
-    while (block < lags)
-        block *= 2;
-    size_t period = 2 * block, size = period + 8;
-    double *padded = lq_allocated(fftw_alloc_real(4 * size)), *present = padded + size;
-    double *next = present + size, *spectrum = next + size;
-    fftw_iodim64 shape = {(ptrdiff_t)period, 1, 1};
-    fftw_plan plan = fftw_plan_guru64_dft_r2c(1, &shape, 0, NULL, padded, (fftw_complex *)present,
-                                              FFTW_ESTIMATE);
-    memset(padded, 0, 4 * size * sizeof *padded);
-    for (size_t place = (length + block - 1) / block; place-- > 0;) {
-        size_t start = place * block, count = length - start < block ? length - start : block;
-        memcpy(padded, value + start, count * sizeof *value);
-        fftw_execute(plan);
-        add_spectrum(present, next, block + 1, spectrum);
+    transformer t = {.block = LEAST_BLOCK};
+    while (MOST_PARTS * t.block < lags)
+        t.block *= 2;
+    size_t parts = (lags + t.block - 1) / t.block, size = 2 * t.block + 8;
+    size_t room = (3 + 2 * parts) * size;
+    t.input = memset(lq_allocated(fftw_alloc_real(room)), 0, room * sizeof *t.input);
+    t.output = t.input + size;
+    double *successor = t.output + size, *pairs = successor + size, *spectra = pairs + parts * size;
+    fftw_iodim64 shape = {(ptrdiff_t)(2 * t.block), 1, 1};
+    t.plan = fftw_plan_guru64_dft_r2c(1, &shape, 0, NULL, t.input, (fftw_complex *)t.output,
+                                      FFTW_ESTIMATE);
+    size_t blocks = (length + t.block - 1) / t.block;
+    for (size_t place = blocks; place-- > 0;) {
+        size_t start = place * t.block, count = length - start < t.block ? length - start : t.block;
+        memcpy(t.input, value + start, count * sizeof *value);
+        fftw_execute(t.plan);
+        join_blocks(t.output, successor, size, pairs + place % parts * size);
+        memcpy(successor, t.output, size * sizeof *successor);
+        for (size_t p = 0; p < parts && place + p < blocks; p++)
+            add_spectrum(t.output, pairs + (place + p) % parts * size, size, spectra + p * size);
     }
-    /* Real less imaginary part is the Hartley transform, which is its own inverse; so one plan
-     * serves both ways. */
-    for (size_t f = 0; f <= block; f++) {
-        padded[(period - f) % period] = spectrum[2 * f] + spectrum[2 * f + 1];
-        padded[f] = spectrum[2 * f] - spectrum[2 * f + 1];
-    }
-    fftw_execute(plan);
-    for (size_t t = first; t < lags; t++)
-        sums[t] += (present[2 * t] - present[2 * t + 1]) / (double)period;
-    fftw_destroy_plan(plan);
-    fftw_free(padded);
+    for (size_t p = 0; p < parts; p++)
+        add_inverse(t, spectra + p * size, p * t.block, first, lags, sums);
+    fftw_destroy_plan(t.plan);
+    fftw_free(t.input);
 }
 
 void lq_add_lagged_products(const double *value, size_t length, size_t first, size_t lags,

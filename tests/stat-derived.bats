@@ -40,11 +40,17 @@ load stat
     [[ $(cell xc mean <result | xargs) == "0 2 10 30" ]]
 }
 
-@test "the momenta of a propagator are one curve, unless two share an x" {
+@test "the momenta of a propagator are one curve, also where two share an x" {
     ar1 50 1 1 1 | measurements 'for (n = 3; n; n--) put("gluon[n=" n ":0:0:0,gauge=landau]", n, 6 / n)' >table
     [[ $(lq-stat --derive 'dressing=x*{gluon}' table | cell dressing mean | xargs) == "6 6 6" ]]
     lq-stat --derive 'z={gluon[gauge=landau]}' table <(sed s/landau/landau,anneal=9/ table) | grep -w 'z.3.2'
-    fails_with 2 "'gluon' may be any of" lq-stat --derive 'z=x*{gluon}' table <(sed s/:0,/:1,/ table)
+    ar1 50 2 1 1 | measurements 'for (n = 1; n < 4; n++) for (t = 0; t < 2; t++) {
+        put("gluon[n=" n ":0:0:" t "]", n, (6 + t + $(t + 1) / 9) / n); put("ghost[n=" n ":0:0:" 1 - t "]", n, 2 - t) }' >shared
+    lq-stat --derive 'z=x*{gluon}*{ghost}' --derive 'w=2*{z}' shared >result
+    holds_truth result 'z[n=2:0:0:0]' 6
+    holds_truth result 'w[n=3:0:0:1]' 28
+    [[ $(lq-fit --observable gluon --model 'a/x' --uncorrelated shared | cell dof value) == 5 ]]
+    fails_with 2 "at several momenta" lq-stat --derive 'z={gluon}(2)' shared
 }
 
 @test "the effective mass of a cosh is its mass at every t, and shared noise cancels" {

@@ -122,3 +122,49 @@ calibrated() {
     grep -E '^m +0\.(39|40)[0-9]+\([0-9]+\)$' shown
     run ! grep '#' shown
 }
+
+@test "a line through results with errors is that of the normal equations" {
+    printf 'a2;m;m_error\n0,4;2,9;0,1\n0,1;1,4;0,2\n0,2;2,1;0,05\n0,3;2,4;0,1\n' >table
+    lq-fit --model 'c+k*x' table >result
+    local c c_error k k_error chi2
+    read -r c c_error k k_error chi2 < <(tr ',;' '. ' <table | awk 'NR > 1 {
+            w = 1 / $3 ^ 2; s += w; x += w * $1; y += w * $2; xx += w * $1 ^ 2; xy += w * $1 * $2; yy += w * $2 ^ 2 }
+        END { d = s * xx - x * x; c = (xx * y - x * xy) / d; k = (s * xy - x * y) / d
+              print c, sqrt(xx / d), k, sqrt(s / d), yy - c * y - k * xy }' OFMT=%.17g)
+    agree "$(cell c value <result)" "$c" 1e-7
+    agree "$(cell k value <result)" "$k" 1e-7
+    agree "$(cell c error <result)" "$c_error" 1e-9
+    agree "$(cell k error <result)" "$k_error" 1e-9
+    agree "$(cell p_value value <result)" "$(awk -v c="$chi2" 'BEGIN { printf "%.17g", exp(-c / 2) }')" 1e-9
+    [[ $(lq-fit --model 'c+k*x' --range 0.2: table | cell dof value) == 1 ]]
+    lq-plot --format gp result | grep -F 'xlabel "a2"'
+    cmp <(sed '1s/m_error/M Error/' table | lq-fit --model 'c+k*x' | rows) <(rows result)
+    fails_with 1 "line 2: a2 is missing or not a number" lq-fit --model 'c+k*x' <(sed '2s/^/~/' table)
+}
+
+@test "what lq-stat and lq-fit found is fitted across ensembles" {
+    for size in 4 6 8 12; do
+        ar1 300 1 2 $size | ENSEMBLE=beta=6,L=${size}x${size}x${size}x16 measurements "
+            put(\"p\", \"NA\", 5 + 8 / $size ^ 3 + 0.01 * \$1)
+            for (t = 1; t < 3; t++) put(\"c[mu=0.$size]\", t, exp(-t * (2 / $size + 0.01 * \$1)))"
+    done >table
+    lq-stat table | lq-fit --observable p --model 'limit+k/x^3' >result
+    holds_truth result limit 5
+    holds_truth result k 8
+    lq-fit --model exp table | lq-fit --observable m --model 'k/x' >result
+    holds_truth result k 2
+    lq-stat table >means
+    fails_with 2 "choose with --observable among p c[mu=0.4]" lq-fit --model c means
+    fails_with 2 "'kappa' is not among the exact numbers of each point: beta L T" \
+        lq-fit --observable p -x kappa --model c means
+    fails_with 2 "choose with -x among beta L" lq-fit --observable p --model c <(sed 's/beta=6,L=4/beta=5,L=4/' means)
+    fails_with 2 "--drop needs measurements" lq-fit --observable p --model c --drop 1 means
+    fails_with 1 "cannot be read together" lq-fit --observable p --model c means table
+    fails_with 2 "put lq-stat before lq-fit" lq-fit --observable p --model c table
+}
+
+@test "results that share an ensemble are not taken for independent" {
+    fails_with 1 "give lq-fit the measurements" lq-fit --model cosh <(pions 100 1 | lq-stat)
+    lq-pa-ising -L 4 -R 100 -t 1 -d 0.25 -M 3 -s 1 --combine >combined
+    fails_with 1 "give lq-fit the measurements" lq-fit --observable e -x beta --model 'k*x' combined
+}

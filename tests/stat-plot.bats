@@ -34,6 +34,10 @@ marks() { grep -E '^-?[0-9]'; }
     [[ $(lq-plot --format gp --range 2:3 means | marks | cut -d' ' -f1 | xargs) == "2 3" ]]
 }
 
+@test "a fit without degrees of freedom is drawn" {
+    pions 50 1 | lq-fit --model cosh --range 3:4 | lq-plot | grep -F 'm = 0.'
+}
+
 @test "means of several ensembles are drawn against what tells them apart" {
     printf 'beta p\n5 1\n5 3\n6 4\n6 8\n' | lq-stat --by beta | lq-plot --format gp >script
     grep -F 'xlabel "beta"' script

@@ -138,6 +138,12 @@ warns() {
     fails_with 1 "steps in beta" lq-stat <(cut -f4 runs)
 }
 
+@test "the sweeps of a gauge fixing are no time series" {
+    lq-gen -L 4 -n 3 --seed 1 | lq-gaugefix --log log >fixed
+    fails_with 1 "sweeps of a gauge fixing" lq-stat log
+    [[ $(lq-stat --by sweep --by copy log | cell functional n | head -1) == 3 ]]
+}
+
 @test "bad tables are refused with the line and the cause" {
     printf 'config a\n1 1\n2 2\n\n1 3\n' >repeat
     fails_with 1 "repeat: line 5: a of config 1 is repeated from repeat: line 2" lq-stat repeat
@@ -145,6 +151,7 @@ warns() {
     fails_with 1 "second: line 2: a of config 1 is repeated from first: line 2" lq-stat first second
     fails_with 1 "line 3: a: 'nan' is not a finite" lq-stat <(printf 'a\n1\nnan\n')
     fails_with 1 "a holds numbers, but 'oops' in" lq-stat <(printf 'a b\noops 1\n2 3\n')
+    fails_with 1 "line 2: a: '０．５' is not a number" lq-stat <(printf 'a\n０．５\n2\n')
     fails_with 1 "line 3: 1 cell" lq-stat <(printf 'a b\n1 2\n3\n')
     fails_with 1 "line 2: config: '1.5'" lq-stat <(printf 'config a\n1.5 2\n')
     fails_with 1 "two columns of the header are called 'a'" lq-stat <(printf 'a a\n1 2\n')

@@ -12,6 +12,8 @@ static lq_error analyse(const lq_command *command, job *fit)
 {
     LQ_TRY(lq_parse_fit_plan(&fit->plan));
     LQ_TRY(lq_output_open(command->output, LQ_TEXT, &fit->table.output));
+    fit->recipe.load.take_result = lq_take_quotes;
+    fit->recipe.load.results = &fit->plan.quotes;
     LQ_TRY(lq_start_recipe(&fit->recipe, command));
     return lq_write_fits(&fit->recipe, &fit->plan, command, &fit->table);
 }
@@ -21,6 +23,7 @@ static lq_error run(lq_command *command, void *argument)
     job *fit = argument;
     lq_error error = lq_close_report(&fit->table, analyse(command, fit));
     lq_clear_recipe(&fit->recipe);
+    lq_clear_quotes(&fit->plan.quotes);
     lq_clear_model(&fit->plan.model);
     return error;
 }
@@ -33,6 +36,8 @@ int main(int argc, char **argv)
     const lq_option own[] = {
         {"observable", 0, "NAME", "what to fit [the only observable with an x]",
          .text = &plan->observable},
+        {"x-column", 'x', "NAME",
+         "the x of results with errors, such as beta [the one that varies]", .text = &plan->x_name},
         {"model", 0, "MODEL", "cosh, exp, constant, cornell or an expression in x",
          .text = &plan->model_text},
         {"range", 0, "A:B", "the x to fit, both ends included [all]", .text = &plan->range_text},
@@ -48,6 +53,8 @@ int main(int argc, char **argv)
         .summary = "Fit a model to the means of an observable, with errors that allow for all "
                    "correlations.",
         .operands = "[FILE]...",
+        .notes =
+            "Results with errors, as lq-stat and lq-fit write them, are fitted across ensembles.",
         .example = "lq-fit --observable pion --model cosh --range 8:16 mesons.tsv",
         .options = lq_recipe_options(&fit.recipe, own),
     };

@@ -84,12 +84,28 @@ static bool holds_results(header h, bool annealing)
            (annealing && has(h, "e_error"));
 }
 
+bool lq_may_hold_results(const lq_row *row)
+{
+    bool has_errors = lq_row_column(row, "error") >= 0;
+    for (size_t i = 0; i < row->columns; i++) {
+        const char *word = strcasestr(row->names[i], "error");
+        has_errors |=
+            word && word > row->names[i] && strchr("_ ", word[-1]) && !word[strlen("error")];
+    }
+    return has_errors && lq_row_column(row, "config") < 0 && lq_row_column(row, "chain") < 0;
+}
+
 static lq_error assign(header h, const lq_load_options *options, lq_columns *columns)
 {
+    static const char *const none[] = {NULL};
     const char *history = lq_row_comment(h.row, "lq-pa-ising ");
     bool annealing = history || (has(h, "sample") && has(h, "run") && has(h, "beta"));
     if (holds_results(h, annealing))
         return lq_fail(LQ_FAILURE, "this table holds results with errors, not measurements");
+    if (has(h, "sweep") && has(h, "functional") &&
+        lq_find_name(options->by ? options->by : none, "sweep") < 0)
+        return lq_fail(LQ_FAILURE, "the sweeps of a gauge fixing are no time series; lq-plot draws "
+                                   "them, and --by sweep --by copy averages each over the fields");
     for (const char **name = options->ignore; name && *name; name++)
         take(h, *name);
     for (const char **name = options->by; name && *name; name++) {
@@ -112,6 +128,11 @@ static lq_error assign(header h, const lq_load_options *options, lq_columns *col
         if (!h.taken[i] && h.row->names[i][0])
             append(is_long || lq_row_holds_word(h.row, i) ? &columns->constants : &columns->values,
                    i);
+    if (columns->values.count == 0 && columns->constants.count > 0) {
+        size_t word = columns->constants.places[0];
+        return lq_fail(LQ_FAILURE, "%s: '%.40s' is not a number, so no column holds measurements",
+                       h.row->names[word], h.row->cells[word].text);
+    }
     return columns->values.count ? NULL : lq_fail(LQ_FAILURE, "no column holds measurements");
 }
 

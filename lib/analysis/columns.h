@@ -18,6 +18,9 @@ typedef struct {
     char *model, *runs;       /* for lq-pa-ising: how its ensembles' and chains' names start */
 } lq_columns;
 
+/* True if the table has a column of errors, and none that marks its rows as measurements. */
+bool lq_may_hold_results(const lq_row *row);
+
 /* From the first row of a table. Clear the columns also after an error. */
 LQ_CHECKED lq_error lq_assign_columns(const lq_row *row, const lq_load_options *options,
                                       lq_columns *columns);

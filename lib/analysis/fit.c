@@ -20,6 +20,7 @@ static const char *const figure_names[] = {"chi2",    "dof",       "chi2_expecte
 typedef struct {
     lq_results points, parameters; /* all points of the curve, fitted or not */
     size_t first, count;           /* those that are fitted */
+    const char *x_name;            /* of a fit to results with errors; else NULL */
     double period;
     lq_fit fit;
 } outcome;
@@ -49,6 +50,41 @@ static double sommer_scale(const void *context, const double *input, double *slo
     return r0;
 }
 
+static void count_last_point(const lq_fit_plan *plan, outcome *out, double x)
+{
+    if (lq_in_range(plan->range, x) && out->count++ == 0)
+        out->first = out->points.count - 1;
+}
+
+static void add_parameter(outcome *out, const char *name, const lq_quantity *quantity)
+{
+    if (!out->x_name) {
+        lq_add_result(&out->parameters, name, NAN, quantity);
+        return;
+    }
+    lq_estimate estimate = {.value = quantity->value, .error = lq_given_error(quantity)};
+    estimate.doubt[LQ_DOUBT_NO_VALUE] = isnan(estimate.value);
+    lq_add_estimate(&out->parameters, name, NAN, estimate);
+}
+
+static void add_parameters(const lq_fit_plan *plan, lq_pool *pool, outcome *out)
+{
+    for (size_t j = 0; j < plan->model.count; j++)
+        add_parameter(out, plan->model.names[j], out->fit.parameters[j]);
+    if (strcmp(plan->model_text, "cornell") == 0)
+        add_parameter(out, "r0", lq_apply(pool, sommer_scale, NULL, out->fit.parameters + 1, 2));
+}
+
+static lq_error find_period(lq_fit_plan *plan, outcome *out)
+{
+    if (!plan->model.has_period)
+        return NULL;
+    LQ_TRY(lq_period_of(out->points.ensemble, out->points.recipe->period, &out->period));
+    plan->model.period = out->period;
+    return out->period > 0 ? NULL
+                           : lq_fail(LQ_USAGE, "the model needs a period; --model exp has none");
+}
+
 static lq_error fit_curve(lq_fit_plan *plan, lq_pool *pool, const lq_curve *curve, outcome *out)
 {
     lq_estimate *estimates = lq_pool_new(pool, curve->count * sizeof *estimates);
@@ -56,31 +92,26 @@ static lq_error fit_curve(lq_fit_plan *plan, lq_pool *pool, const lq_curve *curv
         double x = curve->points[i].x;
         lq_add_result(&out->points, curve->name, x, curve->points[i].quantity);
         estimates[i] = out->points.rows[i].estimate;
-        if (lq_in_range(plan->range, x) && out->count++ == 0)
-            out->first = i;
+        count_last_point(plan, out, x);
     }
     LQ_TRY(lq_fit_points(pool, &plan->model, curve->points + out->first, estimates + out->first,
                          out->count, plan->options, &out->fit));
-    for (size_t j = 0; j < plan->model.count; j++)
-        lq_add_result(&out->parameters, plan->model.names[j], NAN, out->fit.parameters[j]);
-    if (strcmp(plan->model_text, "cornell") == 0)
-        lq_add_result(&out->parameters, "r0", NAN,
-                      lq_apply(pool, sommer_scale, NULL, out->fit.parameters + 1, 2));
+    add_parameters(plan, pool, out);
     return NULL;
 }
 
 static lq_error fit_catalog(lq_fit_plan *plan, const lq_catalog *catalog, outcome *out)
 {
+    if (plan->x_name)
+        return lq_fail(LQ_USAGE, "-x is for results with errors; put lq-stat before lq-fit");
     lq_curve curve;
     LQ_TRY(lq_find_curve(catalog, plan->observable ? plan->observable : "", &curve));
     if (!lq_has_x(&curve))
-        return lq_fail(LQ_USAGE, "%s has no x to fit against", curve.name);
-    if (plan->model.has_period) {
-        LQ_TRY(lq_period_of(out->points.ensemble, out->points.recipe->period, &out->period));
-        if (out->period == 0)
-            return lq_fail(LQ_USAGE, "the model needs a period; --model exp has none");
-    }
-    plan->model.period = out->period;
+        return lq_fail(
+            LQ_USAGE,
+            "%s has no x to fit against; to fit it across ensembles, put lq-stat before lq-fit",
+            curve.name);
+    LQ_TRY(find_period(plan, out));
     return lq_error_at(fit_curve(plan, catalog->pool, &curve, out), "%s", curve.name);
 }
 
@@ -93,6 +124,38 @@ static lq_error fit_ensemble(lq_fit_plan *plan, outcome *out)
     lq_clear_catalog(&catalog);
     lq_pool_release(&pool, 0);
     return lq_error_in(out->points.recipe, out->points.ensemble, error);
+}
+
+static lq_error fit_data(lq_fit_plan *plan, const lq_points *points, outcome *out)
+{
+    LQ_TRY(find_period(plan, out));
+    out->x_name = points->x_name;
+    for (const lq_datum *d = points->data; d < points->data + points->count; d++) {
+        lq_add_estimate(&out->points, points->name, d->x,
+                        (lq_estimate){.value = d->value, .error = d->error});
+        count_last_point(plan, out, d->x);
+    }
+    lq_pool pool = {0};
+    lq_error error =
+        lq_fit_data(&pool, &plan->model, points->data + out->first, out->count, &out->fit);
+    if (!error)
+        add_parameters(plan, &pool, out);
+    lq_pool_release(&pool, 0);
+    return lq_error_at(error, "%s", points->name);
+}
+
+static lq_error fit_quotes(lq_fit_plan *plan, outcome *out)
+{
+    const char *option =
+        plan->options.svd_cut > 0 ? "--svd-cut" : lq_option_for_measurements(out->points.recipe);
+    if (option)
+        return lq_fail(LQ_USAGE, "%s needs measurements, not results with errors", option);
+    lq_points points;
+    lq_error error = lq_choose_points(&plan->quotes, plan->observable, plan->x_name, &points);
+    error = error ? error : fit_data(plan, &points, out);
+    free(points.name);
+    free(points.data);
+    return error;
 }
 
 static void warn(const outcome *out)
@@ -130,6 +193,8 @@ static void show(const lq_fit_plan *plan, const outcome *out, FILE *file)
     char *title =
         lq_format("%s%s%s = %s for %g <= x <= %g", ensemble ? ensemble : "", ensemble ? ": " : "",
                   fitted->name, plan->model.text, fitted->x, fitted[out->count - 1].x);
+    if (out->x_name && strcmp(out->x_name, "x") != 0)
+        lq_append(&title, ", where x is %s", out->x_name);
     lq_sheet sheet = {.columns = 2};
     lq_sheet_add(&sheet, lq_format("parameter"));
     lq_sheet_add(&sheet, lq_format("value"));
@@ -162,9 +227,11 @@ static void describe(const outcome *out, lq_table *table)
     write_comment(table,
                   lq_format("range and period of %s: %.15g %.15g %.15g", ensemble,
                             rows[out->first].x, rows[out->first + out->count - 1].x, out->period));
+    if (out->x_name)
+        write_comment(table, lq_format("x of %s: %s", ensemble, out->x_name));
     char *points = lq_format("points of %s:", ensemble);
     for (const lq_result *row = rows; row < rows + out->points.count; row++)
-        if (!isnan(row->x + row->estimate.error))
+        if (!isnan(row->x + row->estimate.value + row->estimate.error))
             lq_append(&points, " %.15g %.15g %.3g;", row->x, row->estimate.value,
                       row->estimate.error);
     write_comment(table, points);
@@ -200,13 +267,16 @@ static void write_table(const lq_fit_plan *plan, const outcome *outcomes, size_t
 lq_error lq_write_fits(const lq_recipe *recipe, lq_fit_plan *plan, const lq_command *command,
                        lq_table *table)
 {
-    size_t count = recipe->data.count;
+    static const lq_ensemble several = {0};
+    bool quoted = plan->quotes.count > 0;
+    size_t count = quoted ? 1 : recipe->data.count;
     outcome *outcomes = lq_new(count * sizeof *outcomes);
     lq_error error = NULL;
     for (size_t i = 0; i < count && !error; i++) {
-        lq_results none = {.recipe = recipe, .ensemble = &recipe->data.ensembles[i]};
+        lq_results none = {.recipe = recipe,
+                           .ensemble = quoted ? &several : &recipe->data.ensembles[i]};
         outcomes[i] = (outcome){.points = none, .parameters = none};
-        error = fit_ensemble(plan, &outcomes[i]);
+        error = (quoted ? fit_quotes : fit_ensemble)(plan, &outcomes[i]);
     }
     FILE *file = table->output->file;
     if (!error && isatty(fileno(file))) {

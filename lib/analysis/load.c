@@ -46,7 +46,7 @@ typedef struct {
     size_t ensemble_room;
     growing_ensemble *ensemble; /* of the last row */
     uint32_t chain;
-    bool has_annealing;
+    bool has_annealing, has_results;
 } loader;
 
 static char *describe_line(const loader *l, uint32_t counted)
@@ -64,6 +64,12 @@ static lq_error start_table(loader *l, const lq_row *row)
             lq_append(&l->dataset->history, "%s\n", *comment);
     l->tables = lq_reach(l->tables, &l->table_room, l->table_count, sizeof *l->tables);
     l->tables[l->table_count++] = (origin){l->line + 1, row->line, lq_format("%s", row->file)};
+    bool results = l->options->take_result && lq_may_hold_results(row);
+    if (l->table_count > 1 && results != l->has_results)
+        return lq_fail(LQ_FAILURE, "measurements cannot be read together with results with errors");
+    l->has_results = results;
+    if (results)
+        return NULL;
     lq_clear_columns(&l->columns);
     LQ_TRY(lq_assign_columns(row, l->options, &l->columns));
     l->values = lq_resize(l->values, l->columns.values.count * sizeof *l->values);
@@ -189,6 +195,8 @@ static lq_error take_row(lq_row *row, void *context)
     const lq_columns *c = &l->columns;
     if (row->starts_table)
         LQ_TRY(start_table(l, row));
+    if (l->has_results)
+        return l->options->take_result(row, l->options->results);
     const origin *table = &l->tables[l->table_count - 1];
     l->line = table->counted + row->line - table->line;
     if (l->line >= UINT32_MAX)
@@ -279,12 +287,13 @@ static void clear_loader(loader *l)
     lq_clear_columns(&l->columns);
 }
 
-lq_error lq_load(const char *const *paths, const lq_load_options *options, lq_dataset *dataset)
+lq_error lq_load_dataset(const char *const *paths, const lq_load_options *options,
+                         lq_dataset *dataset)
 {
     *dataset = (lq_dataset){0};
     loader l = {.options = options, .dataset = dataset};
     lq_error error = lq_read_tables(paths, options->partial, take_row, &l);
-    error = error ? error : finish(&l);
+    error = error || l.has_results ? error : finish(&l);
     clear_loader(&l);
     return error;
 }

@@ -68,7 +68,7 @@ lq_error lq_start_recipe(lq_recipe *recipe, const lq_command *command)
                                        sizeof *recipe->definitions);
         LQ_TRY(parse_definition(*text, &recipe->definitions[recipe->definition_count++]));
     }
-    return lq_load(command->inputs, &recipe->load, &recipe->data);
+    return lq_load_dataset(command->inputs, &recipe->load, &recipe->data);
 }
 
 void lq_clear_recipe(lq_recipe *recipe)
@@ -79,6 +79,27 @@ void lq_clear_recipe(lq_recipe *recipe)
     }
     free(recipe->definitions);
     lq_clear_dataset(&recipe->data);
+}
+
+const char *lq_option_for_measurements(const lq_recipe *r)
+{
+    const struct {
+        const char *name;
+        bool given;
+    } options[] = {{"--tau-exp", r->errors.tau_exp > 0},
+                   {"--drop", r->load.drop > 0},
+                   {"--by", r->load.by},
+                   {"--ignore", r->load.ignore},
+                   {"--ensemble", r->load.ensemble},
+                   {"--derive", r->derive},
+                   {"--effective-mass", r->effective_masses},
+                   {"--scale", r->scale},
+                   {"--creutz", r->creutz},
+                   {"--potential", r->potential}};
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++)
+        if (options[i].given)
+            return options[i].name;
+    return NULL;
 }
 
 static const lq_definition *definition_of(const lq_recipe *recipe, const char *name)

@@ -34,6 +34,9 @@ lq_option *lq_recipe_options(lq_recipe *recipe, const lq_option *own);
 LQ_CHECKED lq_error lq_start_recipe(lq_recipe *recipe, const lq_command *command);
 void lq_clear_recipe(lq_recipe *recipe);
 
+/* The first option that was given and that only measurements can follow, or NULL. */
+const char *lq_option_for_measurements(const lq_recipe *recipe);
+
 /* The means of the pool's ensemble and all that is derived from them. Clear the catalog also
  * after an error. */
 LQ_CHECKED lq_error lq_follow_recipe(const lq_recipe *recipe, lq_pool *pool,

@@ -11,12 +11,16 @@
 
 enum { MOST_NAMES = 30 };
 
-void lq_add_result(lq_results *results, const char *name, double x, const lq_quantity *quantity)
+void lq_add_estimate(lq_results *results, const char *name, double x, lq_estimate estimate)
 {
     results->rows = lq_reach(results->rows, &results->room, results->count, sizeof *results->rows);
-    results->rows[results->count++] =
-        (lq_result){lq_format("%s", name), x,
-                    lq_estimate_of(results->ensemble, quantity, &results->recipe->errors)};
+    results->rows[results->count++] = (lq_result){lq_format("%s", name), x, estimate};
+}
+
+void lq_add_result(lq_results *results, const char *name, double x, const lq_quantity *quantity)
+{
+    lq_add_estimate(results, name, x,
+                    lq_estimate_of(results->ensemble, quantity, &results->recipe->errors));
 }
 
 void lq_warn_in(const lq_results *results, const char *format, ...)

@@ -19,6 +19,7 @@ typedef struct {
 } lq_results;
 
 void lq_add_result(lq_results *results, const char *name, double x, const lq_quantity *quantity);
+void lq_add_estimate(lq_results *results, const char *name, double x, lq_estimate estimate);
 
 /* One line for each kind of doubt, naming the observables. With -v, a line for each row too. */
 void lq_warn_of_doubts(const lq_results *results);

@@ -35,7 +35,7 @@ void lq_add_at_x(lq_figure *figure, lq_trace_title title, lq_mark mark)
     char *name = lq_name_without(title.name, LQ_MOMENTUM_KEY);
     if (title.style == LQ_LINE && strcmp(name, title.name) != 0)
         title.style = LQ_DOTS;
-    title.x_label = meaning_of_x(title.name);
+    title.x_label = title.x_label ? title.x_label : meaning_of_x(title.name);
     title.name = name;
     lq_add_mark(lq_trace_of(figure, title), mark);
     free(name);
@@ -98,7 +98,7 @@ static void place_family(lq_figure *figure, const lq_trace *members, size_t coun
         lq_trace_title title = members[i].title;
         lq_mark mark = members[i].marks[0];
         if (count > 2 && several_names && lq_split_numbered(title.name, &length, &mark.x))
-            lq_add_at_x(figure, (lq_trace_title){stem, title.source, "", title.style}, mark);
+            lq_add_at_x(figure, (lq_trace_title){stem, title.source, NULL, title.style}, mark);
         else
             place_mean(figure, &members[i], key, (double)i + 1);
     }
@@ -161,7 +161,8 @@ static lq_error draw_fit(lq_figure *figure, const lq_row *row, const char *ensem
     const char *text = lq_row_comment(row, "model: "),
                *points = comment_on(row, "points", ensemble);
     const char *range = comment_on(row, "range and period", ensemble);
-    lq_trace_title title = {comment_on(row, "observable", ensemble), ensemble, "", LQ_ERROR_BARS};
+    lq_trace_title title = {comment_on(row, "observable", ensemble), ensemble,
+                            comment_on(row, "x", ensemble), LQ_ERROR_BARS};
     double low, high, period, slopes[LQ_MOST_PARAMETERS];
     if (!text || !points || !title.name || !range || !take_three(&range, &low, &high, &period))
         return lq_fail(LQ_FAILURE, "the # lines in which lq-fit describes this fit are missing");

@@ -6,7 +6,8 @@
 #include "stats/model.h"
 #include "table/reader.h"
 
-/* Adds a value of an observable at its x. All momenta of a propagator join one trace. */
+/* Adds a value of an observable at its x, whose label may be NULL for the usual one. All momenta of
+ * a propagator join one trace. */
 void lq_add_at_x(lq_figure *figure, lq_trace_title title, lq_mark mark);
 
 /* `plain` holds means that have no x, one in each trace. Moves them to `figure` at an x that is

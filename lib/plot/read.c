@@ -39,14 +39,6 @@ static lq_error number_in(lq_row *row, int column, double *value)
     return column < 0 ? NULL : lq_row_number(row, (size_t)column, value);
 }
 
-static int error_column_of(const lq_row *row, size_t column)
-{
-    char *name = lq_format("%s_error", row->names[column]);
-    int found = lq_row_column(row, name);
-    free(name);
-    return found < 0 && lq_row_column(row, "error") == (int)column + 1 ? (int)column + 1 : found;
-}
-
 static int choose_x(const lq_row *row)
 {
     static const char *const likely[] = {"sweep", "index", "config", "beta", NULL};
@@ -57,7 +49,8 @@ static int choose_x(const lq_row *row)
         return -1;
     if (row->columns > 1 && lq_row_column(row, "x") >= 0)
         return lq_row_column(row, "x");
-    return row->columns > 2 && error_column_of(row, 1) >= 0 && !lq_row_holds_word(row, 0) ? 0 : -1;
+    return row->columns > 2 && lq_row_error_column(row, 1) >= 0 && !lq_row_holds_word(row, 0) ? 0
+                                                                                              : -1;
 }
 
 static lq_error start_wide_table(reader *r, const lq_row *row)
@@ -75,7 +68,7 @@ static lq_error start_wide_table(reader *r, const lq_row *row)
     for (size_t i = 0; i < row->columns; i++) {
         if (taken[i] || (int)i == r->x || !row->names[i][0] || lq_row_holds_word(row, i))
             continue;
-        series found = r->wide[r->wide_count++] = (series){i, error_column_of(row, i)};
+        series found = r->wide[r->wide_count++] = (series){i, lq_row_error_column(row, i)};
         if (found.error >= 0)
             taken[found.error] = true;
     }
@@ -161,6 +154,7 @@ static lq_error take_long_row(reader *r, lq_row *row, size_t run)
         mark.config = isnan(mark.x + config) ? 0 : config;
     }
     if (!isnan(mark.x)) {
+        title.x_label = NULL;
         lq_add_at_x(r->figure, title, mark);
         return NULL;
     }

@@ -105,7 +105,7 @@ static void put_axes(writer w, const lq_panel *panel)
     if (is_side_by_side(panel))
         put_value_ticks(w, panel);
     const char *x_label =
-        is_side_by_side(panel) ? "ensemble" : panel->entries->trace->title.x_label;
+        is_side_by_side(panel) ? "mean and error" : panel->entries->trace->title.x_label;
     put_string(w, "set xlabel ", o->x_label ? o->x_label : x_label, "\n");
     const char *y_label = o->y_label ? o->y_label : panel->y_label;
     /* Text cannot be turned upright, so there the name goes above. */

@@ -81,7 +81,7 @@ lq_catalog lq_make_catalog(lq_pool *pool, const lq_series *weight)
             curve = start_curve(&catalog, observable->name);
         curve->numbered = observable->numbered;
         insert_point(curve, (lq_point){observable->x, lq_average(&catalog, &observable->series),
-                                       &observable->series});
+                                       &observable->series, NULL});
     }
     catalog.measured = catalog.count;
     return catalog;
@@ -101,7 +101,7 @@ void lq_add_point(lq_catalog *catalog, const char *name, double x, const lq_quan
     while (end > catalog->measured && strcmp(catalog->curves[end - 1].name, name) != 0)
         end--;
     insert_point(end > catalog->measured ? &catalog->curves[end - 1] : start_curve(catalog, name),
-                 (lq_point){x, quantity, NULL});
+                 (lq_point){x, quantity, NULL, NULL});
 }
 
 const lq_curve *lq_curve_named(const lq_catalog *catalog, const char *name)
@@ -142,8 +142,7 @@ static lq_match match_curve(const lq_curve *curve, const char *typed)
                              : LQ_NO_MATCH;
 }
 
-/* The curves that fit best as one, which is empty unless they differ in momentum alone and no two
- * share an x. */
+/* The curves that fit best as one, which is empty unless they differ in momentum alone. */
 static lq_curve gather_momenta(const lq_catalog *catalog, const char *typed, lq_match best)
 {
     lq_curve all = {0};
@@ -153,9 +152,11 @@ static lq_curve gather_momenta(const lq_catalog *catalog, const char *typed, lq_
             continue;
         const char *name = lq_pool_adopt(catalog->pool, lq_name_without(c->name, LQ_MOMENTUM_KEY));
         all.name = all.name ? all.name : name;
-        alike = strcmp(name, all.name) == 0 && c->count == 1 && lq_has_x(c) &&
-                !(all.count && lq_point_at(&all, c->points->x));
-        insert_point(&all, c->points[0]);
+        alike = strcmp(name, all.name) == 0 && c->count == 1 && lq_has_x(c);
+        lq_point point = c->points[0];
+        point.momentum = lq_pool_adopt(catalog->pool, lq_text_of_key(c->name, LQ_MOMENTUM_KEY));
+        all.shares_x |= all.count && lq_point_at(&all, point.x);
+        insert_point(&all, point);
     }
     lq_pool_adopt(catalog->pool, all.points);
     all.count = alike ? all.count : 0;
@@ -219,12 +220,26 @@ static int compare_x(const void *key, const void *element)
 
 const lq_point *lq_point_at(const lq_curve *curve, double x)
 {
-    return bsearch(&x, curve->points, curve->count, sizeof *curve->points, compare_x);
+    const lq_point *found = bsearch(&x, curve->points, curve->count, sizeof *found, compare_x);
+    if (!found || (found > curve->points && compare_x(&x, found - 1) == 0) ||
+        (found + 1 < curve->points + curve->count && compare_x(&x, found + 1) == 0))
+        return NULL;
+    return found;
 }
 
-bool lq_extents_of(const lq_ensemble *ensemble, double extents[4])
+const lq_point *lq_point_like(const lq_curve *curve, const lq_point *like)
 {
-    char *text = lq_text_of_key(ensemble->name, "L");
+    if (!like->momentum || !curve->points->momentum)
+        return lq_point_at(curve, like->x);
+    for (const lq_point *point = curve->points; point < curve->points + curve->count; point++)
+        if (point->momentum && strcmp(point->momentum, like->momentum) == 0)
+            return point;
+    return NULL;
+}
+
+bool lq_extents_of(const char *ensemble, double extents[4])
+{
+    char *text = lq_text_of_key(ensemble, "L");
     lq_extents parsed;
     bool found = text && strchr(text, 'x');
     lq_error error = found ? lq_parse_extents(text, LQ_FAILURE, &parsed) : NULL;
@@ -239,7 +254,7 @@ bool lq_extents_of(const lq_ensemble *ensemble, double extents[4])
 lq_error lq_period_of(const lq_ensemble *ensemble, double given, double *period)
 {
     double extents[4];
-    bool known = lq_extents_of(ensemble, extents);
+    bool known = lq_extents_of(ensemble->name, extents);
     *period = known && isnan(given) ? extents[LQ_TIME] : given;
     if (isnan(*period))
         return lq_fail(LQ_USAGE, "the table gives no time extent; give --period, or --period 0 if "

@@ -9,11 +9,13 @@ typedef struct {
     double x; /* or NaN */
     const lq_quantity *quantity;
     const lq_series *series; /* NULL unless it was measured */
+    const char *momentum;    /* in a curve that gathers several; else NULL */
 } lq_point;
 
 typedef struct {
     const char *name;
     bool numbered;
+    bool shares_x; /* two of its momenta do */
     size_t count;
     lq_point *points; /* in the order of x */
 } lq_curve;
@@ -47,11 +49,15 @@ LQ_CHECKED lq_error lq_find_curve(const lq_catalog *catalog, const char *typed, 
 
 bool lq_has_x(const lq_curve *curve);
 
-/* The point at x, but for rounding, or NULL. */
+/* The only point at x, but for rounding, or NULL. */
 const lq_point *lq_point_at(const lq_curve *curve, double x);
 
-/* The extents that the ensemble's name gives as L=XxYxZxT. False if it gives none. */
-bool lq_extents_of(const lq_ensemble *ensemble, double extents[4]);
+/* The point with the momentum of `like`, if both have one, and else the one at its x. */
+const lq_point *lq_point_like(const lq_curve *curve, const lq_point *like);
+
+/* The extents that an ensemble's name, which may be NULL, gives as L=XxYxZxT. False if it gives
+ * none. */
+bool lq_extents_of(const char *ensemble, double extents[4]);
 
 /* The time extent, from the ensemble or else from `given`, which may be NaN. 0 means none. */
 LQ_CHECKED lq_error lq_period_of(const lq_ensemble *ensemble, double given, double *period);

@@ -1,6 +1,8 @@
 #include "stats/derive.h"
 
 #include "core/memory.h"
+#include "core/text.h"
+#include "stats/names.h"
 #include "stats/timeline.h"
 
 #include <math.h>
@@ -33,7 +35,7 @@ static lq_error bind_constant(const linker *b, binding *bound)
         return lq_period_of(b->catalog->pool->ensemble, b->period, &bound->constant);
     if (strcmp(name, "V") != 0 && strcmp(name, "V3") != 0)
         return lq_fail(LQ_USAGE, "'%s' is not defined; an observable is written {%s}", name, name);
-    if (!lq_extents_of(b->catalog->pool->ensemble, extents))
+    if (!lq_extents_of(b->catalog->pool->ensemble->name, extents))
         return lq_fail(LQ_USAGE, "%s needs the extents, as in --ensemble L=16x16x16x32", name);
     bound->constant = extents[0] * extents[1] * extents[2] * (name[1] ? 1 : extents[3]);
     return NULL;
@@ -96,17 +98,17 @@ static double constant_at(const binding *bound, double x)
     return bound->is_x ? x : bound->constant;
 }
 
-static const lq_point *point_of(const binding *bound, double x)
+static const lq_point *point_of(const binding *bound, const lq_point *at)
 {
     const lq_expression *place = bound->symbol->argument;
-    if (place) {
-        double *input = lq_new(2 * place->symbol_count * sizeof *input);
-        for (size_t i = 0; i < place->symbol_count; i++)
-            input[i] = constant_at(&bound->inner[i], x);
-        x = lq_evaluate(place, input, input + place->symbol_count);
-        free(input);
-    }
-    return lq_has_x(&bound->curve) ? lq_point_at(&bound->curve, x) : bound->curve.points;
+    if (!place)
+        return lq_has_x(&bound->curve) ? lq_point_like(&bound->curve, at) : bound->curve.points;
+    double *input = lq_new(2 * place->symbol_count * sizeof *input);
+    for (size_t i = 0; i < place->symbol_count; i++)
+        input[i] = constant_at(&bound->inner[i], at->x);
+    double x = lq_evaluate(place, input, input + place->symbol_count);
+    free(input);
+    return lq_point_at(&bound->curve, x);
 }
 
 typedef struct {
@@ -127,16 +129,16 @@ static double evaluate_on_sample(const void *context, const double *input, doubl
 
 /* False if some observable lacks this x. */
 static bool series_of(lq_pool *pool, const lq_expression *expression, const binding *bound,
-                      double x, lq_series *series)
+                      const lq_point *at, lq_series *series)
 {
     size_t count = 0, symbols = expression->symbol_count;
     sample_context context = {expression, bound, lq_pool_new(pool, 2 * symbols * sizeof(double))};
     lq_series *inputs = lq_pool_new(pool, symbols * sizeof *inputs);
     for (size_t i = 0; i < symbols; i++) {
-        context.all[i] = constant_at(&bound[i], x);
+        context.all[i] = constant_at(&bound[i], at->x);
         if (bound[i].curve.count == 0)
             continue;
-        const lq_point *point = point_of(&bound[i], x);
+        const lq_point *point = point_of(&bound[i], at);
         if (!point)
             return false;
         inputs[count++] = *point->series;
@@ -185,17 +187,18 @@ static double binder_cumulant(const void *context, const double *moments, double
 }
 
 /* NULL if some observable lacks this x. */
-static const lq_quantity *quantity_of(const lq_catalog *catalog, const binding *bound, double x)
+static const lq_quantity *quantity_of(const lq_catalog *catalog, const binding *bound,
+                                      const lq_point *at)
 {
     lq_symbol_kind kind = bound->symbol->kind;
     if (bound->curve.count > 0) {
-        const lq_point *point = point_of(bound, x);
+        const lq_point *point = point_of(bound, at);
         return point ? point->quantity : NULL;
     }
     if (kind == LQ_SYMBOL_WORD)
-        return lq_constant(catalog->pool, constant_at(bound, x));
+        return lq_constant(catalog->pool, constant_at(bound, at->x));
     lq_series series;
-    if (!series_of(catalog->pool, bound->symbol->argument, bound->inner, x, &series))
+    if (!series_of(catalog->pool, bound->symbol->argument, bound->inner, at, &series))
         return NULL;
     if (kind == LQ_SYMBOL_MEAN || series.count == 0)
         return lq_average(catalog, &series);
@@ -208,10 +211,33 @@ static const lq_quantity *quantity_of(const lq_catalog *catalog, const binding *
                     moments, 2);
 }
 
+/* Where x does not tell the momenta apart, the name does. */
+static const char *name_at(lq_pool *pool, const char *name, const lq_curve *domain,
+                           const lq_point *at)
+{
+    if (!domain || !domain->shares_x || !at->momentum)
+        return name;
+    char *base = lq_base_of(name), *pairs = lq_pairs_of(name, NULL);
+    char *momentum = lq_format("%s=%s", LQ_MOMENTUM_KEY, at->momentum);
+    const char *full = lq_pool_adopt(pool, lq_join_name(base, momentum, pairs));
+    free(momentum);
+    free(pairs);
+    free(base);
+    return full;
+}
+
+static bool is_taken(const lq_catalog *catalog, const char *name)
+{
+    for (size_t i = 0; i < catalog->count; i++)
+        if (lq_match_name(catalog->curves[i].name, name) == LQ_SAME_NAME)
+            return true;
+    return false;
+}
+
 lq_error lq_derive(lq_catalog *catalog, const char *name, const lq_expression *expression,
                    double period)
 {
-    if (lq_curve_named(catalog, name))
+    if (is_taken(catalog, name))
         return lq_fail(LQ_USAGE, "that name is taken");
     linker b = {.catalog = catalog, .period = period};
     binding *bound;
@@ -220,18 +246,20 @@ lq_error lq_derive(lq_catalog *catalog, const char *name, const lq_expression *e
         return lq_fail(LQ_USAGE, "the expression holds no observable");
     if (b.uses_x && !b.domain)
         return lq_fail(LQ_USAGE, "x has no value, since no observable is taken at each x");
-    size_t count = expression->symbol_count;
+    size_t count = expression->symbol_count, before = catalog->count;
     const lq_quantity **inputs = lq_pool_new(catalog->pool, count * sizeof(lq_quantity *));
     for (size_t place = 0; place < (b.domain ? b.domain->count : 1); place++) {
-        double x = b.domain ? b.domain->points[place].x : NAN;
+        const lq_point *at = b.domain ? &b.domain->points[place] : &(lq_point){.x = NAN};
         size_t found = 0;
-        while (found < count && (inputs[found] = quantity_of(catalog, &bound[found], x)))
+        while (found < count && (inputs[found] = quantity_of(catalog, &bound[found], at)))
             found++;
         if (found == count)
-            lq_add_point(catalog, name, x,
+            lq_add_point(catalog, name_at(catalog->pool, name, b.domain, at), at->x,
                          lq_apply(catalog->pool, lq_evaluate, expression, inputs, count));
     }
-    if (!lq_curve_named(catalog, name))
-        return lq_fail(LQ_USAGE, "it needs an x at which its observables were not measured");
+    if (catalog->count == before)
+        return lq_fail(
+            LQ_USAGE,
+            "it needs an x at which its observables were not measured, or were at several momenta");
     return NULL;
 }

@@ -120,6 +120,13 @@ static void resample(const lq_quantity *quantity, const lq_timeline *timeline,
     lq_clear_bins(&bins);
 }
 
+/* Below LQ_LEAST_TAUS, since the estimate of tau_int scatters: a chain of that length seldom gets
+ * here, and one of 10 tau_int, whose error is well too small, nearly always. */
+static bool is_too_short(lq_gamma gamma, size_t rows)
+{
+    return gamma.window_is_cut || (double)rows < 30 * gamma.tau_int + 10;
+}
+
 static void find_error(const lq_ensemble *ensemble, const lq_quantity *quantity, lq_series *delta,
                        const lq_error_options *options, lq_estimate *estimate)
 {
@@ -137,9 +144,7 @@ static void find_error(const lq_ensemble *ensemble, const lq_quantity *quantity,
     estimate->stride = timeline.stride;
     if (gamma.variance > 0) {
         bool in_time = timeline.rows > timeline.chain_count && rule.s_factor + rule.tau_exp > 0;
-        estimate->doubt[LQ_DOUBT_TOO_SHORT] =
-            in_time &&
-            (gamma.window_is_cut || (double)delta->count < LQ_LEAST_TAUS * gamma.tau_int);
+        estimate->doubt[LQ_DOUBT_TOO_SHORT] = in_time && is_too_short(gamma, delta->count);
         double rows = (double)lq_unthermalised_rows(&timeline, delta->value);
         estimate->samples_to_drop =
             (size_t)(rows * (double)ensemble->sample_count / (double)timeline.rows);

@@ -13,7 +13,7 @@ typedef struct {
     uint64_t resamples, seed;
 } lq_error_options;
 
-/* A series is too short with fewer rows than this many tau_int. */
+/* A chain of this many tau_int gives a sound error. */
 enum { LQ_LEAST_TAUS = 50 };
 
 typedef enum {

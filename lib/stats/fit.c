@@ -26,8 +26,9 @@ typedef struct {
     gsl_matrix *correlation;
     double parameters[LQ_MOST_PARAMETERS];
     gsl_vector *residuals;
-    gsl_matrix *axes;    /* in each row, a step in the parameters of one standard deviation */
-    gsl_matrix *tangent; /* in each row, what that step does to the residuals; orthonormal */
+    gsl_matrix *axes;     /* in each row, a step in the parameters of one standard deviation */
+    gsl_matrix *tangent;  /* in each row, what that step does to the residuals; orthonormal */
+    gsl_matrix *response; /* the derivative of each parameter by each y / error */
 } fitter;
 
 static gsl_matrix *new_matrix(lq_pool *pool, size_t rows, size_t columns)
@@ -202,18 +203,17 @@ static bool is_stationary(const fitter *f, const lq_fit *fit)
     return gsl_blas_dnrm2(gradient) < 1e-3 + rounding + sqrt(rounding * sqrt(fit->chi2));
 }
 
-/* The derivative of each parameter by each y / error. */
-static lq_error find_response(const fitter *f, const lq_fit *fit, gsl_matrix **response)
+static lq_error find_response(fitter *f, const lq_fit *fit)
 {
     gsl_matrix *inverse = find_hessian(f);
     if (!is_stationary(f, fit) || gsl_linalg_cholesky_decomp1(inverse) != GSL_SUCCESS)
         return lq_fail(LQ_UNCONVERGED, "the fit found no minimum of chi^2; try another --range or "
                                        "--model, or give --start");
     gsl_linalg_cholesky_invert(inverse);
-    *response = multiply(f->pool, f->axes, CblasTrans,
-                         multiply(f->pool, inverse, CblasNoTrans, f->tangent));
+    f->response = multiply(f->pool, f->axes, CblasTrans,
+                           multiply(f->pool, inverse, CblasNoTrans, f->tangent));
     if (f->problem.whitening)
-        *response = multiply(f->pool, *response, CblasNoTrans, f->problem.whitening);
+        f->response = multiply(f->pool, f->response, CblasNoTrans, f->problem.whitening);
     return NULL;
 }
 
@@ -279,14 +279,19 @@ static double count_independent_rows(const fitter *f, const lq_error_options *er
     return rows * (double)whitening->size1 / (2 * sum);
 }
 
+static void judge_by_dof(lq_fit *fit)
+{
+    fit->chi2_expected = (double)fit->dof;
+    fit->p_value = fit->dof > 0 ? gsl_cdf_chisq_Q(fit->chi2, (double)fit->dof) : NAN;
+}
+
 /* A fit adapts to the noise of an R from few rows: chi^2 follows Hotelling's distribution, and the
  * parameters scatter more than it seems. */
 static void judge_correlated(const fitter *f, const lq_error_options *errors, lq_fit *fit)
 {
     double dof = (double)fit->dof, rows = (double)fit->rows;
     fit->independent_rows = count_independent_rows(f, errors, rows);
-    fit->chi2_expected = dof;
-    fit->p_value = dof > 0 ? gsl_cdf_chisq_Q(fit->chi2, dof) : NAN;
+    judge_by_dof(fit);
     if (fit->independent_rows >= AMPLE_ROWS_PER_MODE * dof)
         return;
     /* Correlated rows still span every mode, so they never count as too few for that. */
@@ -296,8 +301,7 @@ static void judge_correlated(const fitter *f, const lq_error_options *errors, lq
     fit->p_value = gsl_cdf_fdist_Q(fit->chi2 * (spare + 1) / (dof * (spare + dof)), dof, spare + 1);
 }
 
-static lq_error take_points(fitter *f, const lq_point *points, const lq_estimate *estimates,
-                            lq_fit *fit)
+static lq_error take_data(fitter *f, const lq_datum *data)
 {
     lq_problem *problem = &f->problem;
     if (problem->count > LQ_MOST_FITTED_POINTS || problem->count < problem->model->count)
@@ -307,16 +311,35 @@ static lq_error take_points(fitter *f, const lq_point *points, const lq_estimate
     problem->y = problem->x + problem->count;
     problem->error = problem->y + problem->count;
     for (size_t i = 0; i < problem->count; i++) {
-        f->means[i] = points[i].quantity;
-        problem->x[i] = points[i].x;
-        problem->y[i] = estimates[i].value;
-        problem->error[i] = estimates[i].error;
-        fit->rows = estimates[i].rows < fit->rows ? estimates[i].rows : fit->rows;
-        if (!(estimates[i].error > 0))
+        problem->x[i] = data[i].x;
+        problem->y[i] = data[i].value;
+        problem->error[i] = data[i].error;
+        if (isnan(data[i].value) || !(data[i].error > 0))
             return lq_fail(LQ_FAILURE, "the point at x = %g has %s; leave it out with --range",
-                           points[i].x, isnan(estimates[i].value) ? "no value" : "no error");
+                           data[i].x, isnan(data[i].value) ? "no value" : "no error");
     }
     return NULL;
+}
+
+static lq_error find_minimum(fitter *f, lq_fit *fit)
+{
+    size_t count = f->problem.model->count, modes = lq_modes_of(&f->problem);
+    if (modes < count)
+        return lq_fail(LQ_FAILURE, "--svd-cut leaves %zu modes for %zu parameters", modes, count);
+    fit->dof = modes - count;
+    fit->chi2 = lq_minimise(&f->problem, f->parameters);
+    if (isinf(fit->chi2))
+        return lq_fail(LQ_UNCONVERGED, "the model is not finite at every x of the range, for any "
+                                       "parameters tried; change --range, or give --start");
+    LQ_TRY(find_axes(f));
+    return find_response(f, fit);
+}
+
+static void give_parameters(const fitter *f, lq_fit *fit)
+{
+    for (size_t j = 0; j < f->problem.model->count; j++)
+        fit->parameters[j] =
+            combine(f, f->parameters[j], gsl_matrix_ptr(f->response, j, 0), fit->widening);
 }
 
 lq_error lq_fit_points(lq_pool *pool, const lq_model *model, const lq_point *points,
@@ -326,26 +349,35 @@ lq_error lq_fit_points(lq_pool *pool, const lq_model *model, const lq_point *poi
     fitter f = {pool, .problem = {.model = model, .count = count},
                 .means = lq_pool_new(pool, count * sizeof(lq_quantity *))};
     *fit = (lq_fit){.rows = SIZE_MAX, .widening = 1};
-    LQ_TRY(take_points(&f, points, estimates, fit));
+    lq_datum *data = lq_pool_new(pool, count * sizeof *data);
+    for (size_t i = 0; i < count; i++) {
+        f.means[i] = points[i].quantity;
+        data[i] = (lq_datum){points[i].x, estimates[i].value, estimates[i].error};
+        fit->rows = estimates[i].rows < fit->rows ? estimates[i].rows : fit->rows;
+    }
+    LQ_TRY(take_data(&f, data));
     LQ_TRY(correlate(&f, estimates));
     LQ_TRY(whiten(&f, options, fit));
-    if (lq_modes_of(&f.problem) < model->count)
-        return lq_fail(LQ_FAILURE, "--svd-cut leaves %zu modes for %zu parameters",
-                       lq_modes_of(&f.problem), model->count);
-    fit->dof = lq_modes_of(&f.problem) - model->count;
-    fit->chi2 = lq_minimise(&f.problem, f.parameters);
-    if (isinf(fit->chi2))
-        return lq_fail(LQ_UNCONVERGED, "the model is not finite at every x of the range, for any "
-                                       "parameters tried; change --range, or give --start");
-    gsl_matrix *response = NULL;
-    LQ_TRY(find_axes(&f));
-    LQ_TRY(find_response(&f, fit, &response));
+    LQ_TRY(find_minimum(&f, fit));
     if (!f.problem.whitening)
         LQ_TRY(judge_uncorrelated(&f, fit));
     else
         judge_correlated(&f, options.errors, fit);
-    for (size_t j = 0; j < model->count; j++)
-        fit->parameters[j] =
-            combine(&f, f.parameters[j], gsl_matrix_ptr(response, j, 0), fit->widening);
+    give_parameters(&f, fit);
+    return NULL;
+}
+
+lq_error lq_fit_data(lq_pool *pool, const lq_model *model, const lq_datum *data, size_t count,
+                     lq_fit *fit)
+{
+    fitter f = {pool, .problem = {.model = model, .count = count},
+                .means = lq_pool_new(pool, count * sizeof(lq_quantity *))};
+    *fit = (lq_fit){.condition = 1, .widening = 1};
+    LQ_TRY(take_data(&f, data));
+    for (size_t i = 0; i < count; i++)
+        f.means[i] = lq_given(pool, data[i].value, data[i].error);
+    LQ_TRY(find_minimum(&f, fit));
+    judge_by_dof(fit);
+    give_parameters(&f, fit);
     return NULL;
 }

@@ -30,4 +30,13 @@ LQ_CHECKED lq_error lq_fit_points(lq_pool *pool, const lq_model *model, const lq
                                   const lq_estimate *estimates, size_t count,
                                   lq_fit_options options, lq_fit *fit);
 
+typedef struct {
+    double x, value, error;
+} lq_datum;
+
+/* The same for values, in the order of x, that are independent of one another. The pool needs no
+ * ensemble, and the parameters have an lq_given_error. */
+LQ_CHECKED lq_error lq_fit_data(lq_pool *pool, const lq_model *model, const lq_datum *data,
+                                size_t count, lq_fit *fit);
+
 #endif

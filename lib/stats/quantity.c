@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "stats/timeline.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,6 +51,22 @@ const lq_quantity *lq_mean(lq_pool *pool, lq_series series)
     mean->series = series;
     mean->terms[mean->term_count++] = (lq_term){mean, 1};
     return mean;
+}
+
+const lq_quantity *lq_given(lq_pool *pool, double value, double error)
+{
+    lq_quantity *given = new_quantity(pool, value, 1);
+    given->error = error;
+    given->terms[given->term_count++] = (lq_term){given, 1};
+    return given;
+}
+
+double lq_given_error(const lq_quantity *quantity)
+{
+    double error = 0;
+    for (size_t i = 0; i < quantity->term_count; i++)
+        error = hypot(error, quantity->terms[i].slope * quantity->terms[i].of->error);
+    return error;
 }
 
 static int compare_terms(const void *a, const void *b)
@@ -173,9 +190,7 @@ lq_series lq_fluctuations(const lq_quantity *quantity)
     for (size_t i = 0; i < quantity->term_count; i++)
         unite(&all, &quantity->terms[i].of->series);
     size_t size = all.count * sizeof *all.value;
-    all.value = lq_resize(NULL, size);
-    explicit_bzero(all.value,
-                   size); /* pages from calloc would fault twice: to read, then to write */
+    all.value = memset(lq_resize_large(NULL, size), 0, size);
     for (size_t i = 0; i < quantity->term_count; i++) {
         const lq_quantity *mean = quantity->terms[i].of;
         const lq_series *part = &mean->series;

@@ -32,8 +32,9 @@ struct lq_quantity {
     double value;
     size_t number;    /* higher than that of each input */
     lq_series series; /* of a mean */
+    double error;     /* of a given value */
 
-    lq_function function; /* NULL for a mean or a constant */
+    lq_function function; /* NULL for a mean, a given value or a constant */
     const void *context;
     size_t input_count, term_count;
     lq_term *inputs;
@@ -45,6 +46,10 @@ const lq_quantity *lq_mean(lq_pool *pool, lq_series series);
 const lq_quantity *lq_constant(lq_pool *pool, double value);
 const lq_quantity *lq_apply(lq_pool *pool, lq_function function, const void *context,
                             const lq_quantity *const *inputs, size_t count);
+
+/* A value with an error, independent of all others, and the error of a function of such values. */
+const lq_quantity *lq_given(lq_pool *pool, double value, double error);
+double lq_given_error(const lq_quantity *quantity);
 
 /* The function of the values on each sample that all inputs share; there may be none. */
 lq_series lq_map_series(lq_pool *pool, lq_function function, const void *context,

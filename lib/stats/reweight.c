@@ -20,7 +20,8 @@ lq_error lq_prepare_reweighting(const lq_catalog *plain, lq_reweighting *reweigh
 {
     const lq_ensemble *ensemble = plain->pool->ensemble;
     double extents[4], beta = lq_number_of_key(ensemble->name, "beta");
-    if (!has_wilson_action(ensemble->name) || isnan(beta) || !lq_extents_of(ensemble, extents))
+    if (!has_wilson_action(ensemble->name) || isnan(beta) ||
+        !lq_extents_of(ensemble->name, extents))
         return lq_fail(LQ_USAGE, "it needs an ensemble such as action=wilson,beta=5.7,L=8x8x8x4");
     const lq_curve *curve = lq_curve_named(plain, "plaquette");
     if (!curve || !curve->points[0].series || curve->points[0].series->count < 2)

@@ -220,8 +220,8 @@ static bool is_damaged_row(scanner s, size_t place, char separator)
     return census.numbers > 0 && census.first_number == 0 && census.numbers >= census.words;
 }
 
-/* Any line would do for the name of a single column, but not NA, #DIV/0! or "about 0.5" under a
- * word. */
+/* Any line would do for the name of a single column, but not NA, #DIV/0!, 0.5% or "about 0.5"
+ * under a word. */
 static bool is_damaged_cell(scanner s, size_t place)
 {
     if (place == NO_LINE)
@@ -230,7 +230,8 @@ static bool is_damaged_cell(scanner s, size_t place)
         survey(s, previous_content(s, place), LQ_BLANKS).words == 1 && s.cells->count == 1;
     lq_census census = survey(s, place, LQ_BLANKS);
     if (s.cells->count == 1)
-        return census.missing == 1 || lq_is_spreadsheet_error(s.cells->cell[0].text);
+        return census.missing == 1 || lq_is_spreadsheet_error(s.cells->cell[0].text) ||
+               lq_is_misspelt_number(s.cells->cell[0]);
     return under_word && census.numbers > 0 &&
            lq_read_cell(s.cells->cell[census.first_number]).decimal_mark;
 }

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 
+#include <ctype.h>
 #include <endian.h>
 #include <float.h>
 #include <math.h>
@@ -221,6 +222,22 @@ bool lq_may_group_thousands(lq_cell cell)
     const char *comma = take_digits(first, end, &ignored);
     return end - comma == 4 && *comma == ',' && comma > first && comma - first <= 3 &&
            *first != '0' && take_digits(comma + 1, end, &ignored) == end;
+}
+
+bool lq_is_misspelt_number(lq_cell cell)
+{
+    bool negative, has_letter = false;
+    uint64_t ignored = 0;
+    const char *end = cell.text + cell.length, *first = take_sign(cell.text, end, &negative);
+    const char *mark = take_digits(first, end, &ignored);
+    /* U+FF0B to U+FF19 are the signs, marks and digits of full width. */
+    bool wide = end - first >= 3 && memcmp(first, "\xef\xbc\x8b", 3) >= 0 &&
+                memcmp(first, "\xef\xbc\x99", 3) <= 0;
+    for (const char *c = mark; c < end; c++)
+        has_letter |= isalpha((unsigned char)*c) != 0;
+    bool decimal = end - mark >= 2 && (*mark == '.' || *mark == ',') && is_digit(mark[1]);
+    return lq_read_cell(cell).kind == LQ_CELL_WORD &&
+           (wide || decimal || (mark > first && !has_letter));
 }
 
 bool lq_is_spreadsheet_error(const char *text)

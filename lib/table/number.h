@@ -22,6 +22,10 @@ size_t lq_read_decimals(const lq_cell *cells, const size_t *chosen, size_t count
 /* True for 1,234, whose comma may as well separate thousands. */
 bool lq_may_group_thousands(lq_cell cell);
 
+/* True for a word that starts as a number and has a decimal mark or no letter: 0.5x, 1'000 or
+ * digits of full width, but not 2pt. */
+bool lq_is_misspelt_number(lq_cell cell);
+
 /* True if the text starts with a spreadsheet's #N/A, #DIV/0! or the like. */
 bool lq_is_spreadsheet_error(const char *text);
 

@@ -185,7 +185,8 @@ static lq_error read_slowly(reader *r, lq_layout *found)
     bool repeats = r->layout.header && strcmp(line.text, r->layout.header) == 0;
     bool fits = lq_split_row(&r->layout, lq_without_remark(line), &r->cells);
     lq_census census = lq_take_census(&r->cells);
-    bool is_row = fits && !repeats && (census.numbers > 0 || census.words == 0);
+    bool has_values = census.numbers > 0 || census.missing > census.empty;
+    bool is_row = fits && !repeats && (has_values || census.words == 0);
     if (is_row && !reopens)
         return resume_table(r, first, found);
 
@@ -312,6 +313,16 @@ int lq_row_column(const lq_row *row, const char *name)
         if (strcasecmp(row->names[i], name) == 0)
             return (int)i;
     return exact;
+}
+
+int lq_row_error_column(const lq_row *row, size_t column)
+{
+    char *name = lq_format("%s_error", row->names[column]);
+    int found = lq_row_column(row, name);
+    name[strlen(row->names[column])] = ' ';
+    found = found < 0 ? lq_row_column(row, name) : found;
+    free(name);
+    return found < 0 && lq_row_column(row, "error") == (int)column + 1 ? (int)column + 1 : found;
 }
 
 const char *lq_row_comment(const lq_row *row, const char *prefix)

@@ -50,6 +50,9 @@ bool lq_row_holds_word(const lq_row *row, size_t column);
 /* The column of that name, in upper or lower case, or -1. */
 int lq_row_column(const lq_row *row, const char *name);
 
+/* The errors of a column: NAME_error or "NAME error", or "error" if that is the next. Else -1. */
+int lq_row_error_column(const lq_row *row, size_t column);
+
 /* What follows `prefix` in the last comment that starts with it, or NULL. With "lq-gen " that is
  * the version and the options of that tool. */
 const char *lq_row_comment(const lq_row *row, const char *prefix);

@@ -62,12 +62,16 @@ static void expect_near(double got, double expected, double tolerance)
 static void lagged_products_are_the_plain_sums(void **state)
 {
     (void)state;
-    static double value[3000];
+    static double value[9000];
     srand48(1);
     for (size_t i = 0; i < COUNT(value); i++)
         value[i] = drand48() - 0.5;
     for (int trial = 0; trial < 200; trial++) {
-        size_t length = (size_t)pow(3000, drand48()), lags = (size_t)pow(3000, drand48());
+        size_t length = (size_t)pow(9000, drand48()), lags = (size_t)pow(9000, drand48());
+        if (trial < 10) { /* many blocks, both of values and of lags */
+            length = 9000 - 500 * (size_t)trial;
+            lags = 600 + 900 * (size_t)trial;
+        }
         double sums[COUNT(value)] = {0};
         size_t first = trial % 2 ? (size_t)pow((double)lags, drand48()) : 0;
         lq_add_lagged_products(value, length, first, lags, sums);
@@ -145,6 +149,25 @@ static void resampled_errors_cover_the_truth(void **state)
     expect_coverage(200, 4, 10, (lq_error_options){LQ_JACKKNIFE, .s_factor = 2});
 }
 
+static int count_too_short(int length, double tau)
+{
+    int warned = 0;
+    for (int trial = 0; trial < TRIALS; trial++)
+        warned += estimate(make_chains(1, length, tau, 1), gamma_method).doubt[LQ_DOUBT_TOO_SHORT];
+    print_message("# %d rows, tau_int %g: %d too short\n", length, tau, warned);
+    return warned;
+}
+
+static void a_chain_is_too_short_where_its_error_fails(void **state)
+{
+    (void)state;
+    srand48(6);
+    for (int length = 100; length <= 1000; length *= 10) {
+        assert_in_range(count_too_short(length, length / 50.0), 0, 150);
+        assert_in_range(count_too_short(length, length / 10.0), 850, TRIALS);
+    }
+}
+
 static void a_stray_configuration_does_not_close_the_window(void **state)
 {
     (void)state;
@@ -176,6 +199,19 @@ static void a_slow_start_is_found_and_its_cure_works(void **state)
         for (int i = drop; i < count; i++)
             rows[i - drop] = rows[i];
         assert_true(fabs(estimate(count - drop, gamma_method).value) < 0.4); /* 5 errors */
+    }
+}
+
+static void a_slow_start_is_found_in_a_long_chain(void **state)
+{
+    (void)state;
+    srand48(7);
+    for (int trial = 0; trial < 40; trial++) {
+        int count = make_chains(1, MOST_ROWS, 0.5 + trial, 1);
+        assert_int_equal(estimate(count, gamma_method).samples_to_drop, 0);
+        for (int i = 0; i < count; i++)
+            rows[i].value += 12 * exp(-i / 100.0);
+        assert_in_range(estimate(count, gamma_method).samples_to_drop, 100, 2000);
     }
 }
 
@@ -235,8 +271,10 @@ int main(void)
         cmocka_unit_test(gamma_errors_cover_the_truth),
         cmocka_unit_test(short_chains_cover_the_truth),
         cmocka_unit_test(resampled_errors_cover_the_truth),
+        cmocka_unit_test(a_chain_is_too_short_where_its_error_fails),
         cmocka_unit_test(a_stray_configuration_does_not_close_the_window),
         cmocka_unit_test(a_slow_start_is_found_and_its_cure_works),
+        cmocka_unit_test(a_slow_start_is_found_in_a_long_chain),
         cmocka_unit_test(p_values_agree_with_exact_ones),
         cmocka_unit_test(errors_are_written_in_brackets),
     };

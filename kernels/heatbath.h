@@ -53,4 +53,14 @@ LQ_INLINE matrix heated(matrix u, matrix sigma, int subgroup, real coupling, ran
     return rotated(u, quaternion_product(a, quaternion_scaled(best, inverse_k)), subgroup);
 }
 
+LQ_INLINE matrix heated_link(matrix link, matrix staples, double beta, uint64_t key,
+                             uint64_t update, site x, int mu)
+{
+    word number = site_number(x);
+    FOR_COLOURS (subgroup)
+        link = heated(link, staples, subgroup, splat(beta * (1.0 / 3)),
+                      open_stream(key, update, number, RANDOM_HEATBATH, 3 * mu + subgroup));
+    return link;
+}
+
 #endif

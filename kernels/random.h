@@ -6,7 +6,12 @@
 #include "kernels/philox.h"
 
 /* Changing these, or the layout of the counter, changes every chain. */
-typedef enum { RANDOM_START = 1, RANDOM_HEATBATH = 2, RANDOM_ANNEALING = 3 } random_purpose;
+typedef enum {
+    RANDOM_START = 1,
+    RANDOM_HEATBATH = 2,
+    RANDOM_ANNEALING = 3,
+    RANDOM_MOMENTA = 4
+} random_purpose;
 
 typedef struct {
     uint64_t key;

@@ -39,6 +39,20 @@ LQ_INLINE matrix matrix_sum(matrix a, matrix b)
     return a;
 }
 
+LQ_INLINE matrix matrix_scaled(matrix a, real factor)
+{
+    FOR_COLOURS (i)
+        FOR_COLOURS (j)
+            a.e[i][j] = scaled(a.e[i][j], factor);
+    return a;
+}
+
+/* sum + factor a */
+LQ_INLINE matrix add_matrix_multiple(matrix sum, real factor, matrix a)
+{
+    return matrix_sum(sum, matrix_scaled(a, factor));
+}
+
 LQ_INLINE matrix matrix_product(matrix a, matrix b)
 {
     matrix m;
@@ -78,13 +92,23 @@ LQ_INLINE real overlap(matrix a, matrix b)
     return rows[0] + rows[1] + rows[2];
 }
 
+LQ_INLINE cplx cofactor(matrix a, int row, int column)
+{
+    int i = (row + 1) % 3, j = (row + 2) % 3, k = (column + 1) % 3, l = (column + 2) % 3;
+    return add_product(times(a.e[i][k], a.e[j][l]), negated(a.e[i][l]), a.e[j][k]);
+}
+
+LQ_INLINE cplx determinant(matrix a)
+{
+    cplx sum = times(a.e[2][0], cofactor(a, 2, 0));
+    return add_product(add_product(sum, a.e[2][1], cofactor(a, 2, 1)), a.e[2][2],
+                       cofactor(a, 2, 2));
+}
+
 LQ_INLINE matrix su3_completed(matrix u)
 {
-    FOR_COLOURS (j) {
-        int k = (j + 1) % 3, l = (j + 2) % 3;
-        cplx cross = add_product(times(u.e[0][k], u.e[1][l]), negated(u.e[0][l]), u.e[1][k]);
-        u.e[2][j] = conjugate(cross);
-    }
+    FOR_COLOURS (j)
+        u.e[2][j] = conjugate(cofactor(u, 2, j));
     return u;
 }
 

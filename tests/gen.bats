@@ -8,15 +8,6 @@ rows() {
     lq-measure "$@" | grep -v '^#'
 }
 
-# wait_until_larger FILE BYTES
-wait_until_larger() {
-    for _ in {1..3000}; do
-        [[ -e $1 ]] && (($(stat -c %s "$1") > $2)) && return
-        sleep 0.01
-    done
-    false
-}
-
 @test "the bare pipeline prints ten thermalised, gauge-fixed 8^4 fields" {
     lq-gen --seed 1 | lq-gaugefix | lq-measure >table 2>messages
     [[ ! -s messages && $(tail -1 table) == "# end" ]]
@@ -59,7 +50,7 @@ wait_until_larger() {
         lq-gen "${quick[@]}" --precision $precision -n 10 -o ten.lq
         lq-gen "${quick[@]}" --precision $precision -n 5 -o first.lq
         lq-gen --resume first.lq -n 5 -o second.lq
-        cmp <(lq-convert first.lq second.lq) <(lq-convert ten.lq)
+        lq-convert --codec packed first.lq second.lq | cmp - ten.lq
     done
 }
 
@@ -71,7 +62,7 @@ wait_until_larger() {
     done
     fails_with 2 "both an input and an output" lq-gen --resume run.lq -o run.lq
     lq-gaugefix run.lq -o fixed.lq
-    fails_with 1 "gauge-fixed" lq-gen --resume fixed.lq
+    fails_with 1 "gauge-fixed or smeared" lq-gen --resume fixed.lq
 }
 
 @test "--start FILE begins a new chain at that file's last field" {
@@ -129,6 +120,13 @@ wait_until_larger() {
     cmp run.lq whole.lq
 }
 
+@test "a log does not overwrite what another run left under its name" {
+    lq-gen "${quick[@]}" -o other.part
+    cp other.part copy
+    fails_with 1 "other.part is not the log of a stopped run" lq-gen "${quick[@]}" -o run.lq --log other
+    cmp other.part copy
+}
+
 @test "bad usage is status 2, with its cause and no file" {
     fails_with 2 "odd" lq-gen -L 8x8x7x8 -o out.lq
     fails_with 2 "16384" lq-gen -L 100000 -o out.lq
@@ -138,6 +136,7 @@ wait_until_larger() {
     fails_with 2 "--beta: '6x' is not" lq-gen --beta 6x -o out.lq
     fails_with 2 "--beta: 'nan' is not" lq-gen --beta nan -o out.lq
     fails_with 2 "--count" lq-gen -n -1 -o out.lq
+    fails_with 2 "lq-gen names its own" lq-gen --chain mine -o out.lq
     fails_with 2 "unknown" lq-gen --bet4 6 -o out.lq
     fails_with 2 "not one of auto, cpu" lq-gen --device tpu -o out.lq
     fails_with 2 "two outputs would both go to ./out.lq" lq-gen -o out.lq --log ./out.lq

@@ -32,3 +32,12 @@ near() {
 value_of() {
     awk -F '\t' -v name="$1" '$4 == name { print $6 }'
 }
+
+# wait_until_larger FILE BYTES
+wait_until_larger() {
+    for _ in {1..3000}; do
+        [[ -e $1 ]] && (($(stat -c %s "$1") > $2)) && return
+        sleep 0.01
+    done
+    false
+}

@@ -6,6 +6,7 @@
  *   site               LQ_LANES sites, with ahead, behind and site_number
  *   load_reals, store_reals, place_in_field, lane_of, set_lane
  *   LQ_KERNEL(name)    the launcher for the function `name`
+ *   LQ_LINK_KERNEL(name)   the same for a function of a site and a direction, on all sites
  *   LQ_SUM_KERNEL(name, sums)   the same for one that gives terms to add up
  *   LQ_REDUCING_KERNEL(name, sums, maxima)   and, after those, positive ones to find the largest of
  *

@@ -9,7 +9,18 @@ enum { LEAST_TILES_FOR_THREADS = 64 };
 #define PRAGMA(text) _Pragma(#text)
 #define SPREAD_OVER_THREADS(tiles) PRAGMA(omp parallel for schedule(static) if ((tiles) >= LEAST_TILES_FOR_THREADS))
 
-#define LQ_KERNEL(name)                                                                            \
+#define LQ_KERNEL(name) LAUNCHER_OF(name, name)
+
+#define LQ_LINK_KERNEL(name)                                                                       \
+    LQ_INLINE void name##_on_site(const lq_##name##_takes *arguments, site x)                      \
+    {                                                                                              \
+        LQ_ROLLED                                                                                  \
+        for (int mu = 0; mu < LQ_DIRECTIONS; mu++)                                                 \
+            name(arguments, x, mu);                                                                \
+    }                                                                                              \
+    LAUNCHER_OF(name, name##_on_site)
+
+#define LAUNCHER_OF(name, on_site)                                                                 \
     lq_error LQ_LAUNCHER(name, cpu)(const lq_lattice *lattice, lq_sites sites,                     \
                                     const lq_##name##_takes *arguments)                            \
     {                                                                                              \
@@ -17,7 +28,7 @@ enum { LEAST_TILES_FOR_THREADS = 64 };
         uint32_t end = sites == LQ_EVEN ? lattice->tiles : 2 * lattice->tiles;                     \
         SPREAD_OVER_THREADS(end - first)                                                           \
         for (uint32_t code = first * LQ_CPU_TILE; code < end * LQ_CPU_TILE; code += LQ_LANES)      \
-            name(arguments, (site){lattice, code});                                                \
+            on_site(arguments, (site){lattice, code});                                             \
         return NULL;                                                                               \
     }                                                                                              \
     typedef int lq_##name##_defined

@@ -5,6 +5,7 @@
 #include "device/cuda.h"
 #include "kernels/backend/cuda_site.cuh"
 
+/* It sets the registers that a thread may have. A kernel's file may choose otherwise. */
 #ifndef LQ_BLOCKS_PER_SM
 #define LQ_BLOCKS_PER_SM (sizeof(real) == 8 ? 3 : 5)
 #endif
@@ -18,13 +19,24 @@ LQ_INLINE void wait_for_previous_kernel(void)
 }
 
 template <typename... arguments>
-static lq_error launch(void kernel(arguments...), dim3 blocks, arguments... values)
+static lq_error launch(void kernel(arguments...), dim3 blocks, dim3 threads, arguments... values)
 {
     cudaLaunchAttribute early = {};
     early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     early.val.programmaticStreamSerializationAllowed = 1;
-    cudaLaunchConfig_t shape = {blocks, LQ_GROUP, 0, 0, &early, lq_cuda_launches_early()};
+    cudaLaunchConfig_t shape = {blocks, threads, 0, 0, &early, lq_cuda_launches_early()};
     return lq_cuda_error(cudaLaunchKernelEx(&shape, kernel, values...));
+}
+
+/* Sites of both parities go to neighbouring warps, which then share links in their cache. */
+LQ_INLINE uint32_t index_in_tile(uint32_t tile, bool both)
+{
+    return (both ? tile / 2 : tile) * LQ_GPU_TILE + threadIdx.x % LQ_GPU_TILE;
+}
+
+LQ_INLINE uint32_t tile_of_warp(uint32_t block)
+{
+    return (block * LQ_GROUP + threadIdx.x) / LQ_GPU_TILE;
 }
 
 template <typename arguments, void kernel(const arguments *, site)>
@@ -33,12 +45,9 @@ static __global__ void __launch_bounds__(LQ_GROUP, LQ_BLOCKS_PER_SM)
               lq_sites sites)
 {
     /* The odd sites go backwards, to begin with what the even ones left in the cache. */
-    bool both = sites == LQ_ALL_SITES;
-    uint32_t block = both              ? blockIdx.x / 2
-                     : sites == LQ_ODD ? gridDim.x - 1 - blockIdx.x
-                                       : blockIdx.x;
-    uint32_t index = block * LQ_GROUP + threadIdx.x;
-    site x = site_at(&lattice, both ? blockIdx.x % 2 : sites, index);
+    uint32_t tile = tile_of_warp(sites == LQ_ODD ? gridDim.x - 1 - blockIdx.x : blockIdx.x);
+    uint32_t index = index_in_tile(tile, sites == LQ_ALL_SITES);
+    site x = site_at(&lattice, sites == LQ_ALL_SITES ? tile % 2 : sites, index);
     wait_for_previous_kernel();
     if (index < lattice.half_volume)
         kernel(&a, x);
@@ -50,7 +59,29 @@ static __global__ void __launch_bounds__(LQ_GROUP, LQ_BLOCKS_PER_SM)
     {                                                                                              \
         uint32_t blocks = (lattice->half_volume + LQ_GROUP - 1) / LQ_GROUP;                        \
         return launch(for_sites<lq_##name##_takes, name>,                                          \
-                      (sites == LQ_ALL_SITES ? 2 : 1) * blocks, *lattice, *arguments, sites);      \
+                      (sites == LQ_ALL_SITES ? 2 : 1) * blocks, LQ_GROUP, *lattice, *arguments,    \
+                      sites);                                                                      \
+    }                                                                                              \
+    typedef int lq_##name##_defined
+
+/* A block has a warp for each direction and parity, and the registers of two other blocks. */
+template <typename arguments, void kernel(const arguments *, site, int)>
+static __global__ void __launch_bounds__(2 * LQ_GROUP, LQ_BLOCKS_PER_SM / 2)
+    for_links(const __grid_constant__ lq_lattice lattice, const __grid_constant__ arguments a)
+{
+    uint32_t index = blockIdx.x * LQ_GPU_TILE + threadIdx.x;
+    site x = site_at(&lattice, threadIdx.z, index);
+    wait_for_previous_kernel();
+    if (index < lattice.half_volume)
+        kernel(&a, x, threadIdx.y);
+}
+
+#define LQ_LINK_KERNEL(name)                                                                       \
+    lq_error LQ_LAUNCHER(name, gpu)(const lq_lattice *lattice, lq_sites,                           \
+                                    const lq_##name##_takes *arguments)                            \
+    {                                                                                              \
+        return launch(for_links<lq_##name##_takes, name>, lattice->tiles,                          \
+                      dim3(LQ_GPU_TILE, LQ_DIRECTIONS, 2), *lattice, *arguments);                  \
     }                                                                                              \
     typedef int lq_##name##_defined
 
@@ -87,11 +118,11 @@ static __global__ void __launch_bounds__(LQ_GROUP, LQ_BLOCKS_PER_SM)
     reduce_sites(const __grid_constant__ lq_lattice lattice, const __grid_constant__ arguments a)
 {
     uint32_t slice_size = lattice.stride[LQ_TIME] / 2;
-    uint32_t index = blockIdx.x / 2 * LQ_GROUP + threadIdx.x;
+    uint32_t tile = tile_of_warp(blockIdx.x), index = index_in_tile(tile, true);
     real terms[count] = {};
     wait_for_previous_kernel();
     if (index < slice_size)
-        kernel(&a, site_at(&lattice, blockIdx.x % 2, blockIdx.y * slice_size + index), terms);
+        kernel(&a, site_at(&lattice, tile % 2, blockIdx.y * slice_size + index), terms);
     size_t group = (size_t)blockIdx.y * gridDim.x + blockIdx.x;
     reduce_block<sums, count>(terms, lattice.device_group_sums + group * count);
 }
@@ -115,8 +146,8 @@ static __global__ void reduce_slices(const __grid_constant__ lq_lattice lattice)
     {                                                                                              \
         uint32_t slices = sites == LQ_FIRST_SLICE ? 1 : lattice->slices;                           \
         LQ_TRY(launch(reduce_sites<lq_##name##_takes, name, sums, (sums) + (maxima)>,              \
-                      dim3(lattice->groups, slices), *lattice, *arguments));                       \
-        LQ_TRY(launch(reduce_slices<sums, (sums) + (maxima)>, slices, *lattice));                  \
+                      dim3(lattice->groups, slices), LQ_GROUP, *lattice, *arguments));             \
+        LQ_TRY(launch(reduce_slices<sums, (sums) + (maxima)>, slices, LQ_GROUP, *lattice));        \
         return lq_device_copy(LQ_GPU, lattice->partial_sums, lattice->device_slice_sums,           \
                               sizeof(double) * slices * LQ_MAX_SUMS);                              \
     }                                                                                              \

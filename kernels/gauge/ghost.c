@@ -1,5 +1,6 @@
 #include "kernels/gauge/ghost.h"
 
+#include "kernels/walk.h"
 #include "kernels/waves.h"
 
 LQ_INLINE void start_ghost(const lq_ghost_arguments *a, site x)
@@ -54,9 +55,9 @@ LQ_INLINE void faddeev_popov(const lq_faddeev_popov_arguments *a, site x, real *
         image[i] = algebra_zero();
     LQ_ROLLED
     for (int side = 0; side < 2 * a->directions; side++) {
-        int mu = side / 2;
-        site y = side % 2 ? behind(x, mu) : ahead(x, mu);
-        matrix link = side % 2 ? adjoint(su3_load(a->links, mu, y)) : su3_load(a->links, mu, x);
+        step s = along(side / 2, side % 2);
+        site y = after(x, s);
+        matrix link = one_link(a->links, x, s);
         leaving = matrix_sum(leaving, link);
         LQ_UNROLL
         for (int i = 0; i < LQ_GHOST_SOURCES; i++)

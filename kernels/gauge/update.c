@@ -8,11 +8,7 @@
 LQ_INLINE void heatbath(const lq_update_arguments *a, site x)
 {
     matrix staples = staple_sum(a->links, x, a->mu), link = su3_load(a->links, a->mu, x);
-    word number = site_number(x);
-    FOR_COLOURS (subgroup)
-        link =
-            heated(link, staples, subgroup, splat(a->beta * (1.0 / 3)),
-                   open_stream(a->key, a->update, number, RANDOM_HEATBATH, 3 * a->mu + subgroup));
+    link = heated_link(link, staples, a->beta, a->key, a->update, x, a->mu);
     su3_store(a->links, a->mu, x, reunitarized(link));
 }
 LQ_KERNEL(heatbath);

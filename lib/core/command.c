@@ -222,6 +222,13 @@ bool lq_command_given(const lq_command *command, const char *option_name)
     return option && option->given;
 }
 
+void lq_command_omit(lq_command *command, const char *option_name)
+{
+    lq_option *option = find_option(command->all_options, option_name, 0);
+    if (option)
+        option->unrecorded = true;
+}
+
 char *lq_command_history(const lq_command *command)
 {
     char *line = lq_format("%s %s", command->name, LQ_VERSION);

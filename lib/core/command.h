@@ -48,6 +48,9 @@ int lq_command_main(lq_command *command, int argc, char **argv,
 
 bool lq_command_given(const lq_command *command, const char *option_name);
 
+/* Leaves an option that has no effect on this run out of the history. */
+void lq_command_omit(lq_command *command, const char *option_name);
+
 /* The tool's name, version and effective options, on one line that the caller frees. */
 char *lq_command_history(const lq_command *command);
 

@@ -1,6 +1,7 @@
 #include "core/random.h"
 
 #include "core/text.h"
+#include "kernels/philox.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -30,4 +31,11 @@ uint64_t lq_key_for(const char *format, ...)
     uint64_t key = lq_key_of(text);
     free(text);
     return key;
+}
+
+double lq_uniform(uint64_t key, uint64_t update)
+{
+    philox_block counter = {{0, (uint32_t)update, (uint32_t)(update >> 32), 0}};
+    philox_block bits = philox(counter, key, PHILOX_ROUNDS);
+    return (double)((uint64_t)bits.w[0] << 21 | bits.w[1] >> 11) / (double)(1ULL << 53);
 }

@@ -12,4 +12,7 @@ LQ_CHECKED lq_error lq_system_seed(uint64_t *seed);
 uint64_t lq_key_of(const char *text);
 LQ_PRINTF(1) uint64_t lq_key_for(const char *format, ...);
 
+/* One number in [0, 1) for an update, apart from all that the kernels draw with this key. */
+double lq_uniform(uint64_t key, uint64_t update);
+
 #endif

@@ -19,6 +19,13 @@ void lq_su3_field_free(lq_su3_field *field)
     *field = (lq_su3_field){0};
 }
 
+void lq_su3_field_swap(lq_su3_field *a, lq_su3_field *b)
+{
+    lq_su3_field old = *a;
+    *a = *b;
+    *b = old;
+}
+
 static lq_error fill(lq_su3_field *field, bool random, uint64_t key)
 {
     lq_fill_arguments arguments = {field->data, field->slots, random, key};

@@ -17,6 +17,7 @@ typedef struct {
 LQ_CHECKED lq_error lq_su3_field_create(const lq_lattice *lattice, lq_precision precision,
                                         int slots, lq_su3_field *field);
 void lq_su3_field_free(lq_su3_field *field);
+void lq_su3_field_swap(lq_su3_field *a, lq_su3_field *b);
 
 LQ_CHECKED lq_error lq_su3_field_set_unit(lq_su3_field *field);
 LQ_CHECKED lq_error lq_su3_field_set_random(lq_su3_field *field, uint64_t key);

@@ -1,6 +1,5 @@
 #include "gauge/traces.h"
 
-#include "field/gauge_field.h"
 #include "kernels/gauge/loops.h"
 
 lq_error lq_traces(const lq_su3_field *links, double *plaquette, double *link_trace)
@@ -8,7 +7,7 @@ lq_error lq_traces(const lq_su3_field *links, double *plaquette, double *link_tr
     const lq_lattice *lattice = links->lattice;
     double volume = (double)lq_volume(lattice->extents);
     LQ_TRY(lq_run_plaquettes(lattice, links->precision, LQ_ALL_SITES,
-                             &(lq_loop_arguments){links->data}));
+                             &(lq_loop_arguments){.links = links->data}));
     *plaquette = lq_lattice_sum(lattice, 0) / (3 * 6 * volume);
     *link_trace = lq_lattice_sum(lattice, 1) / (3 * 4 * volume);
     return NULL;
@@ -19,18 +18,8 @@ lq_error lq_polyakov_loop(const lq_su3_field *links, double *re, double *im)
     const lq_lattice *lattice = links->lattice;
     double slice_volume = lattice->stride[LQ_TIME];
     LQ_TRY(lq_run_polyakov_loop(lattice, links->precision, LQ_FIRST_SLICE,
-                                &(lq_loop_arguments){links->data}));
+                                &(lq_loop_arguments){.links = links->data}));
     *re = lq_sum_over_slices(lattice, 0, 0, 1) / (3 * slice_volume);
     *im = lq_sum_over_slices(lattice, 1, 0, 1) / (3 * slice_volume);
     return NULL;
-}
-
-lq_error lq_links_traces(const lq_links *links, double *plaquette, double *link_trace)
-{
-    lq_gauge_field field = {0};
-    lq_error error = lq_gauge_field_prepare(&field, LQ_CPU, links->extents, LQ_DOUBLE);
-    error = error ? error : lq_su3_field_load(&field.links, links, false);
-    error = error ? error : lq_traces(&field.links, plaquette, link_trace);
-    lq_gauge_field_free(&field);
-    return error;
 }

@@ -7,7 +7,4 @@
 LQ_CHECKED lq_error lq_traces(const lq_su3_field *links, double *plaquette, double *link_trace);
 LQ_CHECKED lq_error lq_polyakov_loop(const lq_su3_field *links, double *re, double *im);
 
-/* Of links in host memory, from their first two rows as they are: on the CPU, in double. */
-LQ_CHECKED lq_error lq_links_traces(const lq_links *links, double *plaquette, double *link_trace);
-
 #endif

@@ -1,36 +1,61 @@
 #include "gauge/update.h"
 
+#include "gauge/colouring.h"
 #include "kernels/gauge/update.h"
 
-typedef lq_error link_update(const lq_lattice *, lq_precision, lq_sites,
-                             const lq_update_arguments *);
-
-static lq_error sweep(link_update *run, lq_su3_field *links, lq_update_arguments arguments)
+lq_error lq_heatbath_for(const lq_action *action, lq_extents extents, double beta,
+                         lq_heatbath *heatbath)
 {
-    arguments.links = links->data;
-    for (arguments.mu = 0; arguments.mu < LQ_DIRECTIONS; arguments.mu++) {
-        LQ_TRY(run(links->lattice, links->precision, LQ_EVEN, &arguments));
-        LQ_TRY(run(links->lattice, links->precision, LQ_ODD, &arguments));
+    if (lq_is_wilson(action) && action->table.plaquette == 1) {
+        *heatbath = (lq_heatbath){.beta = beta};
+        return NULL;
+    }
+    *heatbath = (lq_heatbath){beta, .action = action};
+    return lq_find_colourings(action, extents, heatbath->colourings);
+}
+
+static lq_error wilson_sweep(const lq_su3_field *links, bool heat, lq_update_arguments arguments)
+{
+    for (arguments.mu = 0; arguments.mu < LQ_DIRECTIONS; arguments.mu++)
+        for (lq_sites parity = LQ_EVEN; parity <= LQ_ODD; parity++)
+            LQ_TRY((heat ? lq_run_heatbath : lq_run_overrelax)(links->lattice, links->precision,
+                                                               parity, &arguments));
+    return NULL;
+}
+
+static lq_error sweep(const lq_heatbath *heatbath, const lq_su3_field *links, bool heat,
+                      uint64_t key, uint64_t update)
+{
+    if (!heatbath->action)
+        return wilson_sweep(links, heat,
+                            (lq_update_arguments){links->data, 0, heatbath->beta, key, update});
+    lq_path_arguments a = {links->data,  heatbath->action->table,
+                           .heat = heat, .beta = heatbath->beta,
+                           .key = key,   .update = update};
+    for (a.mu = 0; a.mu < LQ_DIRECTIONS; a.mu++) {
+        a.colouring = heatbath->colourings[a.mu];
+        for (a.colour = 0; a.colour < a.colouring.colours; a.colour++)
+            LQ_TRY(lq_run_path_update(links->lattice, links->precision, LQ_ALL_SITES, &a));
     }
     return NULL;
 }
 
-lq_error lq_heatbath_sweep(lq_su3_field *links, double beta, uint64_t key, uint64_t update)
+lq_error lq_heatbath_sweep(const lq_heatbath *heatbath, lq_su3_field *links, uint64_t key,
+                           uint64_t update)
 {
-    return sweep(lq_run_heatbath, links,
-                 (lq_update_arguments){.beta = beta, .key = key, .update = update});
+    return sweep(heatbath, links, true, key, update);
 }
 
-lq_error lq_overrelaxation_sweep(lq_su3_field *links)
+lq_error lq_overrelaxation_sweep(const lq_heatbath *heatbath, lq_su3_field *links)
 {
-    return sweep(lq_run_overrelax, links, (lq_update_arguments){0});
+    return sweep(heatbath, links, false, 0, 0);
 }
 
-lq_error lq_update(lq_su3_field *links, double beta, uint64_t overrelaxations, uint64_t key,
-                   uint64_t update)
+lq_error lq_update_links(const lq_heatbath *heatbath, lq_su3_field *links, uint64_t overrelaxations,
+                         uint64_t key, uint64_t update)
 {
-    LQ_TRY(lq_heatbath_sweep(links, beta, key, update));
+    LQ_TRY(lq_heatbath_sweep(heatbath, links, key, update));
     for (uint64_t i = 0; i < overrelaxations; i++)
-        LQ_TRY(lq_overrelaxation_sweep(links));
+        LQ_TRY(lq_overrelaxation_sweep(heatbath, links));
     return NULL;
 }

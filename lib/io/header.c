@@ -116,6 +116,13 @@ void lq_header_copy(lq_header *to, const lq_header *from)
     *to = copy;
 }
 
+void lq_header_copy_keys(lq_header *to, const lq_header *from, const char *const *keys)
+{
+    for (; *keys; keys++)
+        if (lq_header_get(from, *keys))
+            lq_header_set(to, *keys, "%s", lq_header_get(from, *keys));
+}
+
 void lq_header_clear(lq_header *header)
 {
     for (size_t i = 0; i < header->entry_count; i++) {

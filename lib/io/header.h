@@ -40,6 +40,9 @@ void lq_header_add_history(lq_header *header, const char *line);
 
 /* Replaces what `to` held. */
 void lq_header_copy(lq_header *to, const lq_header *from);
+
+/* Sets those keys of a NULL-terminated list that `from` has. */
+void lq_header_copy_keys(lq_header *to, const lq_header *from, const char *const *keys);
 void lq_header_clear(lq_header *header);
 
 /* The header as the stream stores it, for the caller to free, and the way back. */

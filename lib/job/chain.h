@@ -2,17 +2,32 @@
 #ifndef LQ_JOB_CHAIN_H
 #define LQ_JOB_CHAIN_H
 
+#include "gauge/action.h"
 #include "io/record.h"
+
+typedef enum { LQ_HEATBATH, LQ_HMC } lq_algorithm;
+
+/* "heatbath", "hmc", NULL */
+extern const char *const lq_algorithm_names[];
 
 typedef struct {
     lq_extents extents;
     lq_precision precision;
     double beta;
-    uint64_t overrelax, seed;
+    lq_shapes shapes;
+    int action;              /* an lq_action_name, or -1 */
+    const char *action_file; /* or NULL */
+    int algorithm;           /* an lq_algorithm */
+    uint64_t overrelax;
+    double trajectory;
+    uint64_t steps; /* 0 if they are tuned */
+    int integrator; /* an lq_integrator */
+    uint64_t seed;
     const char *start; /* "hot", "cold" or a file's name */
     uint64_t key;      /* of the random numbers; in hexadecimal, the chain's name */
 
-    /* The updates before the first field and between fields, which leave the chain as it is. */
+    /* The updates before the first field and between fields. Only HMC's chain depends on the first.
+     */
     uint64_t thermalize, every;
 } lq_chain;
 
@@ -25,7 +40,7 @@ void lq_name_chain(lq_chain *chain, const lq_record *first);
 /* Sets the keys that all fields of the chain share. */
 void lq_describe_chain(const lq_chain *chain, lq_header *header);
 
-/* The chain of a field as lq-gen wrote it; any other field is refused. `start` points into the
+/* The chain of a field as lq-gen wrote it; any other field is refused. Its texts point into the
  * record's header. */
 LQ_CHECKED lq_error lq_recognise_chain(const lq_record *record, lq_chain *chain);
 

@@ -1,12 +1,10 @@
 #include "job/generate.h"
 
 #include "core/log.h"
-#include "gauge/traces.h"
-#include "gauge/update.h"
+#include "job/snapshot.h"
 #include "job/update_log.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <signal.h>
 
 /* The most work that SIGKILL can cost. */
@@ -28,14 +26,9 @@ static void catch_stop(int signal_number)
 
 static lq_error take_snapshot(const lq_generation *run, lq_record *record)
 {
-    double plaquette, link_trace;
-    LQ_TRY(lq_traces(&run->field.links, &plaquette, &link_trace));
-    if (!isfinite(plaquette))
-        return lq_fail(LQ_FAILURE, "the links are not finite after update %" PRIu64, run->update);
-    lq_links links;
     lq_header_copy(&record->header, &run->header);
-    LQ_TRY(lq_record_make_links(record, run->chain.extents, run->chain.precision, &links));
-    return lq_su3_field_store(&run->field.links, &links);
+    return lq_error_at(lq_record_finite_links(&run->field.links, record), "update %" PRIu64,
+                       run->update);
 }
 
 static lq_error write_field(lq_generation *run, lq_record *record)
@@ -54,11 +47,14 @@ static lq_error save_state(const lq_generation *run, lq_record *record)
 
 static lq_error advance(lq_generation *run)
 {
-    const lq_chain *chain = &run->chain;
-    LQ_TRY(lq_update(&run->field.links, chain->beta, chain->overrelax, chain->key, ++run->update));
+    run->update++;
+    LQ_TRY(lq_error_at(lq_sample(&run->sampler, &run->field.links, run->update, &run->header),
+                       "update %" PRIu64, run->update));
     lq_header_set(&run->header, "config", "%" PRIu64, run->update);
     lq_progress("update %" PRIu64 ", %" PRIu64 " fields to go", run->update, run->fields_left);
-    return run->log.output ? lq_log_update(&run->log, &run->field.links, &run->header) : NULL;
+    return run->log.output
+               ? lq_log_update(&run->log, &run->sampler, &run->field.links, &run->header)
+               : NULL;
 }
 
 static lq_error run_to_end(lq_generation *run, lq_record *record)
@@ -83,7 +79,7 @@ static lq_error run_to_end(lq_generation *run, lq_record *record)
             LQ_TRY(advance(run));
         }
     }
-    return NULL;
+    return lq_check_moved(&run->sampler);
 }
 
 lq_error lq_generate(lq_generation *run)
@@ -99,10 +95,8 @@ lq_error lq_generate(lq_generation *run)
     lq_record_free(&record);
 
     double seconds = lq_seconds() - start, updates = (double)(run->update - first);
-    double links = (double)lq_volume(run->chain.extents) * LQ_DIRECTIONS;
     if (!error && updates > 0)
-        lq_detail("%.0f updates in %.3f s: %.4g ms each, %.4g ns per link and sweep", updates,
-                  seconds, 1e3 * seconds / updates,
-                  1e9 * seconds / (updates * links * (1 + (double)run->chain.overrelax)));
+        lq_detail("%.0f updates in %.3f s: %.4g ms each", updates, seconds,
+                  1e3 * seconds / updates);
     return error;
 }

@@ -5,12 +5,13 @@
 #include "field/gauge_field.h"
 #include "io/table.h"
 #include "io/writer.h"
-#include "job/chain.h"
+#include "job/sampler.h"
 
 typedef struct {
     lq_chain chain;
     lq_header header; /* of every field, but for the configuration number */
     lq_gauge_field field;
+    lq_sampler sampler;
     uint64_t update;     /* the updates that led to `field` */
     uint64_t next_field; /* the update after which the next field is due */
     uint64_t fields_left;

@@ -4,7 +4,9 @@
 #include "core/memory.h"
 #include "core/random.h"
 #include "core/text.h"
+#include "gauge/action_text.h"
 #include "io/reader.h"
+#include "job/action_file.h"
 #include "job/filter.h"
 #include "job/generate.h"
 #include "job/update_log.h"
@@ -39,6 +41,10 @@ static lq_error check_names(const lq_command *command, const lq_generation_plan 
 {
     const char *outputs[] = {command->output ? command->output : "-", plan->log};
     LQ_TRY(lq_refuse_clashes(outputs, 2, (const char *[]){source_path(plan), NULL}));
+    LQ_TRY(lq_refuse_clashes(outputs, 2, (const char *[]){plan->chain.action_file, NULL}));
+    if (command->ensemble || command->chain)
+        return lq_fail(LQ_USAGE,
+                       "--ensemble and --chain are for foreign fields; lq-gen names its own");
     return lq_check_device_request(command->device);
 }
 
@@ -70,11 +76,52 @@ static lq_error check_agrees(const setup *s, const char *option, bool agrees, co
                    key, lq_header_get(&s->source.header, key));
 }
 
+static lq_error check_action_agrees(const setup *s)
+{
+    char *paths = lq_shapes_text(&s->plan->chain.shapes);
+    bool agrees = lq_header_is(&s->source.header, "paths", paths);
+    free(paths);
+    LQ_TRY(check_agrees(s, "action", agrees, "action"));
+    return check_agrees(s, "action-file", agrees, "action");
+}
+
+/* The other algorithm's options are refused, and left out of the history. */
+static lq_error check_algorithm_options(lq_command *command, lq_algorithm algorithm)
+{
+    static const char *const options[][4] = {
+        [LQ_HEATBATH] = {"overrelax"}, [LQ_HMC] = {"trajectory", "steps", "integrator"}};
+    for (const char *const *option = options[!algorithm]; *option; option++) {
+        if (lq_command_given(command, *option))
+            return lq_fail(LQ_USAGE, "--%s is for --algorithm %s", *option,
+                           lq_algorithm_names[!algorithm]);
+        lq_command_omit(command, *option);
+    }
+    return NULL;
+}
+
+static lq_error settle_action(const lq_command *command, lq_chain *chain)
+{
+    if (!chain->action_file) {
+        chain->shapes = lq_named_shapes(chain->action);
+        return NULL;
+    }
+    if (lq_command_given(command, "action"))
+        return lq_fail(LQ_USAGE, "give either --action or --action-file");
+    chain->action = -1;
+    return lq_read_action_file(chain->action_file, &chain->shapes);
+}
+
 static lq_error adopt_chain(setup *s)
 {
     lq_chain old, *asked = &s->plan->chain;
     LQ_TRY(lq_error_at(lq_recognise_chain(&s->source, &old), "%s", s->plan->resume));
     LQ_TRY(check_agrees(s, "beta", asked->beta == old.beta, "beta"));
+    LQ_TRY(check_action_agrees(s));
+    LQ_TRY(check_agrees(s, "algorithm", asked->algorithm == old.algorithm, "algorithm"));
+    LQ_TRY(check_algorithm_options(s->command, old.algorithm));
+    LQ_TRY(check_agrees(s, "trajectory", asked->trajectory == old.trajectory, "trajectory"));
+    LQ_TRY(check_agrees(s, "steps", asked->steps == old.steps, "steps"));
+    LQ_TRY(check_agrees(s, "integrator", asked->integrator == old.integrator, "integrator"));
     LQ_TRY(check_agrees(s, "overrelax", asked->overrelax == old.overrelax, "overrelax"));
     LQ_TRY(check_agrees(s, "seed", asked->seed == old.seed, "seed"));
     LQ_TRY(check_agrees(s, "precision", asked->precision == old.precision, "precision"));
@@ -93,6 +140,7 @@ static lq_error begin_chain(setup *s)
 {
     lq_chain *chain = &s->plan->chain;
     uint64_t thermalize, every;
+    LQ_TRY(check_algorithm_options(s->command, chain->algorithm));
     lq_default_schedule(chain->extents, &thermalize, &every);
     if (!lq_command_given(s->command, "thermalize"))
         chain->thermalize = thermalize;
@@ -112,6 +160,7 @@ static lq_error settle_chain(setup *s)
     lq_chain *chain = &s->plan->chain;
     const char *path = source_path(s->plan);
     chain->precision = s->command->precision;
+    LQ_TRY(settle_action(s->command, chain));
     if (path) {
         lq_links links;
         LQ_TRY(read_last_field(path, s->command, &s->source));
@@ -210,6 +259,11 @@ static lq_error set_up(setup *s)
         LQ_TRY(lq_error_at(take_over(s), "%s.part", command->output));
     lq_header_set(&run->header, "config", "%" PRIu64, run->update);
     LQ_TRY(set_up_field(s));
+    const lq_record *earlier = s->leftover.payload ? &s->leftover
+                               : s->plan->resume   ? &s->source
+                                                   : NULL;
+    LQ_TRY(lq_sampler_create(&run->chain, &run->field.links, earlier ? &earlier->header : NULL,
+                             &run->header, &run->sampler));
 
     const char *log = s->plan->log;
     if (!log)
@@ -224,13 +278,14 @@ lq_error lq_carry_out_generation(lq_command *command, lq_generation_plan *plan)
     lq_error error = set_up(&s);
     lq_record_free(&s.source);
     lq_record_free(&s.leftover);
-    s.run.chain.start = plan->chain.start = NULL; /* it may have pointed into the source */
+    s.run.chain.start = s.run.chain.action_file = NULL; /* they may have pointed into the source */
     error = error ? error : lq_generate(&s.run);
     plan->signal = s.run.signal;
 
     /* The fields get their name first: a log without them would be taken for a stopped run's. */
     error = lq_writer_close(s.run.writer, error);
     error = lq_table_close(&s.run.log, error);
+    lq_sampler_free(&s.run.sampler);
     lq_gauge_field_free(&s.run.field);
     lq_header_clear(&s.run.header);
     return error;

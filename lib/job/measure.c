@@ -1,6 +1,7 @@
 #include "job/measure.h"
 
 #include "core/text.h"
+#include "gauge/loops.h"
 #include "gauge/traces.h"
 #include "job/measure_gauge.h"
 
@@ -11,8 +12,8 @@
 typedef struct {
     lq_subject subject;
     const lq_measurement_list *list;
-    bool have_traces; /* one pass gives both */
-    double plaquette, link_trace;
+    bool have_traces, have_clover; /* each is one pass that gives two numbers */
+    double plaquette, link_trace, energy, charge;
 } measuring;
 
 static lq_error put_number(const measuring *m, const char *name, lq_symmetry symmetry, double value)
@@ -54,6 +55,48 @@ static lq_error theta(measuring *m)
     return lq_measure_theta(&m->subject);
 }
 
+static lq_error rectangle(measuring *m)
+{
+    double value;
+    LQ_TRY(lq_rectangle(m->subject.links, &value));
+    return put_number(m, "rectangle", LQ_INVARIANT, value);
+}
+
+static lq_error need_clover(measuring *m)
+{
+    if (!m->have_clover)
+        LQ_TRY(lq_clover(m->subject.links, &m->energy, &m->charge));
+    m->have_clover = true;
+    return NULL;
+}
+
+static lq_error charge(measuring *m)
+{
+    LQ_TRY(need_clover(m));
+    return put_number(m, "charge", LQ_INVARIANT, m->charge);
+}
+
+static lq_error energy(measuring *m)
+{
+    LQ_TRY(need_clover(m));
+    return put_number(m, "energy", LQ_INVARIANT, m->energy);
+}
+
+static lq_error flow(measuring *m)
+{
+    return lq_measure_flow(&m->subject, &m->list->flow, m->list->flow_every);
+}
+
+static lq_error wilson_loop(measuring *m)
+{
+    return lq_measure_wilson_loops(&m->subject, &m->list->loops);
+}
+
+static lq_error polyakov_correlator(measuring *m)
+{
+    return lq_measure_polyakov_correlator(&m->subject, &m->list->loops);
+}
+
 static lq_error gluon(measuring *m)
 {
     return lq_measure_gluon(&m->subject, m->list->momenta);
@@ -64,10 +107,13 @@ static lq_error ghost(measuring *m)
     return lq_measure_ghost(&m->subject, m->list->momenta);
 }
 
-static const char *const names[] = {"plaquette", "link_trace", "polyakov", "theta",
-                                    "gluon",     "ghost",      NULL};
-static lq_error (*const measures[])(measuring *) = {plaquette, link_trace, polyakov,
-                                                    theta,     gluon,      ghost};
+static const char *const names[] = {
+    "plaquette", "link_trace", "polyakov", "theta",       "rectangle",
+    "charge",    "energy",     "flow",     "wilson_loop", "polyakov_correlator",
+    "gluon",     "ghost",      NULL};
+static lq_error (*const measures[])(measuring *) = {
+    plaquette,   link_trace,          polyakov, theta, rectangle, charge, energy, flow,
+    wilson_loop, polyakov_correlator, gluon,    ghost};
 
 bool lq_list_holds(const lq_measurement_list *list, lq_measurement item)
 {

@@ -2,15 +2,19 @@
 #ifndef LQ_JOB_MEASURE_H
 #define LQ_JOB_MEASURE_H
 
-#include "field/su3_field.h"
-#include "io/header.h"
-#include "io/table.h"
+#include "job/measure_loops.h"
 
 typedef enum {
     LQ_PLAQUETTE,
     LQ_LINK_TRACE,
     LQ_POLYAKOV,
     LQ_THETA,
+    LQ_RECTANGLE,
+    LQ_CHARGE,
+    LQ_ENERGY,
+    LQ_FLOW,
+    LQ_WILSON_LOOP,
+    LQ_POLYAKOV_CORRELATOR,
     LQ_GLUON,
     LQ_GHOST,
     LQ_MEASUREMENTS
@@ -20,6 +24,9 @@ typedef struct {
     lq_measurement items[LQ_MEASUREMENTS];
     int count;
     const char *momenta; /* of the propagators, or NULL for their defaults */
+    lq_flow_request flow;
+    double flow_every;
+    lq_loop_request loops;
 } lq_measurement_list;
 
 bool lq_list_holds(const lq_measurement_list *list, lq_measurement item);

@@ -9,10 +9,8 @@
 static const struct {
     const char *key;
     lq_symmetry felt_from;
-} labels[] = {{"gauge", LQ_FEELS_GAUGE},
-              {"anneal", LQ_FEELS_GAUGE},
-              {"copies", LQ_FEELS_GAUGE},
-              {"flips", LQ_FEELS_CENTRE},
+} labels[] = {{"flow", LQ_INVARIANT},     {"flow_action", LQ_INVARIANT}, {"gauge", LQ_FEELS_GAUGE},
+              {"anneal", LQ_FEELS_GAUGE}, {"copies", LQ_FEELS_GAUGE},    {"flips", LQ_FEELS_CENTRE},
               {"copy", LQ_INVARIANT}};
 
 void lq_start_table(lq_table *table, const lq_header *field, const char *own_history,
@@ -28,6 +26,9 @@ void lq_start_table(lq_table *table, const lq_header *field, const char *own_his
 static char *observable_name(const lq_header *header, lq_row row)
 {
     char *inside = row.parameters ? lq_format("%s", row.parameters) : NULL;
+    const char *smearing = lq_header_get(header, "smearing");
+    if (smearing)
+        lq_append(&inside, "%s%s", inside ? "," : "", smearing);
     for (size_t i = 0; i < sizeof labels / sizeof *labels; i++) {
         const char *value = lq_header_get(header, labels[i].key);
         if (value && row.symmetry >= labels[i].felt_from)

@@ -14,13 +14,6 @@ static const char *const gauge_keys[] = {"gauge", "anneal",     "copies", "funct
 static const char *const copy_keys[] = {"flips", "copy", NULL};
 static const char *const field_keys[] = {"ensemble", "chain", "config", "lattice", NULL};
 
-static void copy_keys_of(const char *const *keys, lq_header *to, const lq_header *from)
-{
-    for (; *keys; keys++)
-        if (lq_header_get(from, *keys))
-            lq_header_set(to, *keys, "%s", lq_header_get(from, *keys));
-}
-
 static size_t payload_size(lq_extents extents)
 {
     return lq_volume(extents) * STORED_REALS * sizeof(double);
@@ -32,9 +25,9 @@ lq_error lq_store_transformation(const lq_su3_field *g, const int sector[LQ_DIRE
     lq_header *header = &record->header;
     lq_header_clear(header);
     lq_header_set(header, "kind", "transformation");
-    copy_keys_of(field_keys, header, result);
-    copy_keys_of(gauge_keys, header, result);
-    copy_keys_of(copy_keys, header, result);
+    lq_header_copy_keys(header, result, field_keys);
+    lq_header_copy_keys(header, result, gauge_keys);
+    lq_header_copy_keys(header, result, copy_keys);
     lq_header_set(header, "sector", "%d:%d:%d:%d", sector[0], sector[1], sector[2], sector[3]);
     lq_header_set(header, "source", "%016" PRIx64, original.checksum);
     const char *original_copy = lq_header_get(&original.record->header, "copy");
@@ -96,8 +89,8 @@ void lq_take_gauge_from(const lq_record *transformation, uint64_t checksum, lq_h
     lq_forget_gauge(field);
     lq_header_set(field, "gauge", "transformed");
     if (lq_header_is(&transformation->header, "source", source))
-        copy_keys_of(gauge_keys, field, &transformation->header);
-    copy_keys_of(copy_keys, field, &transformation->header);
+        lq_header_copy_keys(field, &transformation->header, gauge_keys);
+    lq_header_copy_keys(field, &transformation->header, copy_keys);
     free(source);
 }
 

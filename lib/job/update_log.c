@@ -25,6 +25,16 @@ static uint64_t length_through(FILE *draft, const lq_header *header)
     return length;
 }
 
+/* A log starts with a history line, of which a killed run may have left any part. */
+static bool is_log_or_empty(FILE *draft)
+{
+    static const char start[] = "# lq-";
+    char found[sizeof start - 1];
+    size_t size = fread(found, 1, sizeof found, draft);
+    rewind(draft);
+    return memcmp(found, start, size) == 0;
+}
+
 lq_error lq_open_update_log(const char *path, bool resumable, bool continues,
                             const lq_header *header, lq_table *log)
 {
@@ -32,6 +42,10 @@ lq_error lq_open_update_log(const char *path, bool resumable, bool continues,
                      : lq_output_open(path, LQ_TEXT, &log->output));
     uint64_t kept = 0;
     if (log->output->resumable) {
+        if (!is_log_or_empty(log->output->file))
+            return lq_fail(
+                LQ_FAILURE,
+                "%s.part is not the log of a stopped run; remove it, or choose another name", path);
         kept = continues ? length_through(log->output->file, header) : 0;
         LQ_TRY(lq_output_keep(log->output, kept));
     }
@@ -44,8 +58,18 @@ lq_error lq_open_update_log(const char *path, bool resumable, bool continues,
     return NULL;
 }
 
-lq_error lq_log_update(lq_table *log, const lq_su3_field *links, const lq_header *header)
+lq_error lq_log_update(lq_table *log, const lq_sampler *sampler, const lq_su3_field *links,
+                       const lq_header *header)
 {
-    static const lq_measurement_list logged = {{LQ_PLAQUETTE, LQ_POLYAKOV}, .count = 2};
+    lq_measurement_list logged = {{LQ_PLAQUETTE, LQ_POLYAKOV}, .count = 2};
+    if (sampler->action.table.rectangle != 0)
+        logged.items[logged.count++] = LQ_RECTANGLE;
+    if (sampler->chain->algorithm == LQ_HMC) {
+        lq_subject subject = {links, header, log};
+        LQ_TRY(lq_put_row(&subject,
+                          (lq_row){"delta_h", NULL, LQ_INVARIANT, NAN, sampler->latest.delta_h}));
+        LQ_TRY(lq_put_row(&subject,
+                          (lq_row){"accepted", NULL, LQ_INVARIANT, NAN, sampler->latest.accepted}));
+    }
     return lq_measure(&logged, links, header, log);
 }

@@ -1,4 +1,4 @@
-/* A file as lines of UTF-8, with look-ahead. Private to lib/table. */
+/* A file as lines of UTF-8, with look-ahead. */
 #ifndef LQ_TABLE_LINES_H
 #define LQ_TABLE_LINES_H
 

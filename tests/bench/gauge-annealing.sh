@@ -5,7 +5,7 @@ source "$(dirname "$0")/gauge.bash"
 
 # size, fields, local copies, annealed copies, steps
 cases=("8 20 30 2 25 100 400")
-! on_gpu || cases=("16 20 30 2 100 400 2000" "24 10 14 1 400 2000")
+! on_gpu || cases=("16 20 30 4 100 400 800 2000" "24 10 14 1 400 2000")
 
 for case in "${cases[@]}"; do
     read -r size fields local_copies copies schedules <<<"$case"

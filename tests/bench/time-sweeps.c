@@ -1,33 +1,30 @@
 /* Times the sweeps of the main pipeline on fields at beta = 6 that are already on the device. */
 #include "core/command.h"
-#include "core/log.h"
 #include "field/gauge_field.h"
 #include "gauge/orbit.h"
 #include "gauge/traces.h"
 #include "gauge/update.h"
+#include "tests/bench/timing.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-enum { SAMPLES = 7, KEY = 1 };
-static const double BETA = 6, SECONDS_PER_SAMPLE = 0.05;
-
-typedef lq_error step(lq_su3_field *links, uint64_t number);
+enum { KEY = 1 };
+static const double BETA = 6;
 
 static lq_error heatbath(lq_su3_field *links, uint64_t number)
 {
-    return lq_heatbath_sweep(links, BETA, KEY, number);
+    return lq_heatbath_sweep(&(lq_heatbath){.beta = BETA}, links, KEY, number);
 }
 
 static lq_error overrelaxation(lq_su3_field *links, uint64_t number)
 {
     (void)number;
-    return lq_overrelaxation_sweep(links);
+    return lq_overrelaxation_sweep(&(lq_heatbath){0}, links);
 }
 
 static lq_error update(lq_su3_field *links, uint64_t number)
 {
-    return lq_update(links, BETA, 4, KEY, number);
+    return lq_update_links(&(lq_heatbath){.beta = BETA}, links, 4, KEY, number);
 }
 
 static lq_error plaquette(lq_su3_field *links, uint64_t number)
@@ -46,29 +43,6 @@ static lq_error annealing(lq_su3_field *links, uint64_t number)
     return lq_orbit_sweep(&orbit, lq_run_heat_gauge, arguments);
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static lq_error median_seconds(step *run, lq_su3_field *links, double *median)
-{
-    static uint64_t number;
-    double seconds[SAMPLES + 1];
-    int repeats = 1;
-    for (int sample = 0; sample <= SAMPLES; sample++) {
-        double start = lq_seconds();
-        for (int i = 0; i < repeats; i++)
-            LQ_TRY(run(links, ++number));
-        LQ_TRY(lq_device_wait(links->lattice->device));
-        seconds[sample] = (lq_seconds() - start) / repeats;
-        repeats = 1 + (int)(SECONDS_PER_SAMPLE / seconds[sample]);
-    }
-    qsort(seconds + 1, SAMPLES, sizeof *seconds, ascending);
-    *median = seconds[1 + SAMPLES / 2];
-    return NULL;
-}
-
 static lq_error time_lattice(lq_command *command, const char *size, lq_gauge_field *field)
 {
     lq_device device;
@@ -81,7 +55,7 @@ static lq_error time_lattice(lq_command *command, const char *size, lq_gauge_fie
     LQ_TRY(lq_su3_field_create(field->lattice, command->precision, 1, &transformation));
     LQ_TRY(lq_su3_field_set_unit(&transformation));
 
-    step *steps[] = {update, update, heatbath, overrelaxation, plaquette, annealing};
+    timed_step *steps[] = {update, update, heatbath, overrelaxation, plaquette, annealing};
     double seconds[6]; /* the first only thermalises */
     for (int i = 0; i < 6; i++)
         LQ_TRY(median_seconds(steps[i], &field->links, &seconds[i]));

@@ -71,6 +71,28 @@ annealing() {
 }
 on_both annealing 1e-3
 
+actions() {
+    local start=(-L 4x8x4x12 --beta 4 -n 1 --thermalize 1 --seed 1)
+    echo '1 x y -x -y; 0.1 x y z -x -y -z' >action
+    for choice in --action=wilson --action=iwasaki --action-file=action; do
+        lq-gen "${start[@]}" $choice --overrelax 1
+        lq-gen "${start[@]}" $choice --algorithm hmc --steps 8 --thermalize 2
+    done | lq-measure
+}
+smearing() {
+    for kind in --ape=0.5 --stout=0.1 --hyp=0.75,0.6,0.3; do
+        lq-smear $kind --steps 2 fields.lq
+        lq-smear $kind --spatial fields.lq
+    done | lq-measure -m plaquette,link_trace,charge,energy
+}
+loops() {
+    lq-select --drop 1 fields.lq | lq-select --first 1 | lq-smear --flow-time 0.1 --flow-action symanzik |
+        lq-measure -m flow,rectangle,wilson_loop,polyakov_correlator --flow-time 0.2 --flow-action wilson --flow-tolerance 1e-4
+}
+on_both actions 1e-10
+on_both smearing 1e-12
+on_both loops 1e-11
+
 pipeline() {
     lq-gen --device gpu -L 16 -n 2 --thermalize 30 --seed 1 | lq-gaugefix --device gpu --anneal 10 | cksum
 }

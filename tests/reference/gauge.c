@@ -133,17 +133,43 @@ double ref_link_trace(const ref_field *u, int directions)
     return (double)(sum / u->volume / directions / 3);
 }
 
+double ref_wilson_loop(const ref_field *u, int mu, int r, int nu, int t)
+{
+    int steps[100] = {0};
+    for (int i = 0; i < r + t; i++) {
+        steps[i] = 1 + (i < r ? mu : nu);
+        steps[r + t + i] = -steps[i];
+    }
+    double sum = 0;
+    for (size_t x = 0; x < u->volume; x++)
+        sum += creal(ref_trace(path(u, x, steps)));
+    return sum / (3.0 * (double)u->volume);
+}
+
+static double complex polyakov_trace(const ref_field *u, size_t x)
+{
+    ref_matrix line = UNIT;
+    for (; x < u->volume; x += stride(u, 3))
+        line = ref_product(line, u->links[x][3]);
+    return ref_trace(line) / 3;
+}
+
 double complex ref_polyakov_loop(const ref_field *u)
 {
     double complex sum = 0;
-    size_t slice = stride(u, 3);
-    for (size_t x = 0; x < slice; x++) {
-        ref_matrix line = UNIT;
-        for (size_t y = x; y < u->volume; y += slice)
-            line = ref_product(line, u->links[y][3]);
-        sum += ref_trace(line);
-    }
-    return sum / (3.0 * (double)slice);
+    for (size_t x = 0; x < stride(u, 3); x++)
+        sum += polyakov_trace(u, x);
+    return sum / (double)stride(u, 3);
+}
+
+double ref_polyakov_correlator(const ref_field *u, int r)
+{
+    double sum = 0;
+    for (size_t x = 0; x < stride(u, 3); x++)
+        for (int mu = 0; mu < 3; mu++)
+            sum +=
+                creal(polyakov_trace(u, x) * conj(polyakov_trace(u, ref_neighbour(u, x, mu, r))));
+    return sum / (3.0 * (double)stride(u, 3));
 }
 
 double ref_local_theta(const ref_field *u, int directions, size_t x)

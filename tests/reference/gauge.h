@@ -30,6 +30,8 @@ int ref_coordinate(const ref_field *u, size_t x, int mu);
 size_t ref_neighbour(const ref_field *u, size_t x, int mu, int step);
 
 double ref_plaquette(const ref_field *u);
+double ref_wilson_loop(const ref_field *u, int mu, int r, int nu, int t);
+double ref_polyakov_correlator(const ref_field *u, int r);
 double ref_link_trace(const ref_field *u, int directions);
 double complex ref_polyakov_loop(const ref_field *u);
 

@@ -60,14 +60,10 @@ static void check_condition(lq_su3_field *links, ref_field *plain, double roundi
 static void check_overrelaxation(lq_su3_field *links, ref_field *plain, double rounding)
 {
     double before = ref_plaquette(plain);
-    expect_success(lq_overrelaxation_sweep(links));
+    expect_success(lq_overrelaxation_sweep(&(lq_heatbath){0}, links));
     ref_overrelax(plain);
     ref_field found = plain_copy(links);
-    for (size_t i = 0; i < 4 * plain->volume; i++) {
-        ref_matrix difference = ref_sum(found.links[i / 4][i % 4], -1, plain->links[i / 4][i % 4]);
-        expect_near(sqrt(cabs(ref_trace(ref_product(difference, ref_adjoint(difference))))), 0,
-                    1000 * rounding);
-    }
+    expect_near(distance(&found, plain), 0, 1000 * rounding);
     expect_near(ref_plaquette(&found), before, rounding);
     free(found.links);
 }

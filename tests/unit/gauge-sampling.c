@@ -37,7 +37,7 @@ static void beta_zero_leads_from_unit_links_to_the_haar_measure(void **state)
     lq_gauge_field field = thermalised("16", LQ_DOUBLE, 0, 0);
     expect_success(lq_su3_field_set_unit(&field.links));
     for (int update = 1; update <= 6; update++)
-        expect_success(lq_heatbath_sweep(&field.links, 0, SEED, update));
+        expect_success(lq_heatbath_sweep(&(lq_heatbath){.beta = 0}, &field.links, SEED, update));
     expect_haar_moments(&field.links);
     lq_gauge_field_free(&field);
 }
@@ -52,7 +52,8 @@ static void schwinger_dyson_identity_holds(void **state)
             thermalised("4x6x4x2", b % 2 ? LQ_SINGLE : LQ_DOUBLE, betas[b], THERMALISATION);
         double series[FIELDS], trace, force;
         for (int i = 0; i < FIELDS; i++) {
-            expect_success(lq_update(&field.links, betas[b], 1, SEED, THERMALISATION + 1 + i));
+            expect_success(lq_update_links(&(lq_heatbath){.beta = betas[b]}, &field.links, 1, SEED,
+                                           THERMALISATION + 1 + i));
             ref_field u = plain_copy(&field.links);
             ref_schwinger_dyson(&u, &trace, &force);
             series[i] = betas[b] * force - 8 * trace;
@@ -81,8 +82,8 @@ static void plaquettes_have_the_known_values(void **state)
             thermalised(cases[c].size, cases[c].precision, cases[c].beta, THERMALISATION);
         for (int i = 0; i < cases[c].updates; i++) {
             double link_trace;
-            expect_success(lq_update(&field.links, cases[c].beta, cases[c].overrelax, SEED,
-                                     THERMALISATION + 1 + i));
+            expect_success(lq_update_links(&(lq_heatbath){.beta = cases[c].beta}, &field.links,
+                                           cases[c].overrelax, SEED, THERMALISATION + 1 + i));
             expect_success(lq_traces(&field.links, &series[i], &link_trace));
         }
         expect_mean(series, cases[c].updates, cases[c].value, cases[c].error, 2.5e-4);

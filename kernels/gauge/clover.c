@@ -1,0 +1,43 @@
+#define LQ_BLOCKS_PER_SM (sizeof(real) == 8 ? 2 : 4)
+
+#include "kernels/gauge/clover.h"
+
+#include "kernels/walk.h"
+
+/* The algebra part of the plaquette that leaves x by these two steps. */
+LQ_INLINE algebra leaf(const void *links, site x, step first, step second)
+{
+    return algebra_part(matrix_product(two_links(links, x, first, second),
+                                       adjoint(two_links(links, x, second, first))));
+}
+
+LQ_INLINE algebra clover(const void *links, site x, int mu, int nu)
+{
+    algebra sum = algebra_zero();
+    step first = along(mu, false), second = along(nu, false);
+    LQ_UNROLL
+    for (int i = 0; i < 4; i++) {
+        sum = add_multiple(sum, splat(1), leaf(links, x, first, second));
+        step next = reversed(first);
+        first = second;
+        second = next;
+    }
+    return sum;
+}
+
+LQ_INLINE void clover_sums(const lq_loop_arguments *a, site x, real *sums)
+{
+    sums[0] = sums[1] = splat(0);
+    algebra before = algebra_zero();
+    LQ_ROLLED
+    for (int plane = 0; plane < 6; plane++) {
+        int k = plane / 2;
+        algebra c =
+            clover(a->links, x, plane % 2 ? k : (k + 1) % 3, plane % 2 ? LQ_TIME : (k + 2) % 3);
+        sums[0] += algebra_dot(c, c);
+        if (plane % 2)
+            sums[1] += algebra_dot(c, before);
+        before = c;
+    }
+}
+LQ_SUM_KERNEL(clover_sums, 2);

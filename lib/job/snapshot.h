@@ -1,0 +1,11 @@
+#ifndef LQ_JOB_SNAPSHOT_H
+#define LQ_JOB_SNAPSHOT_H
+
+#include "field/su3_field.h"
+#include "io/record.h"
+
+/* Makes the links, in their own precision, the payload of the record; unless they are not finite.
+ */
+LQ_CHECKED lq_error lq_record_finite_links(const lq_su3_field *field, lq_record *record);
+
+#endif

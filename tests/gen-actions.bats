@@ -76,6 +76,12 @@ quick=(-L 4 --beta 4 --thermalize 8 --every 2 --seed 1)
 }
 
 @test "a chain that accepts nothing fails" {
-    fails_with 3 "the chain accepts nothing" lq-gen -L 6 --algorithm hmc --integrator leapfrog --steps 3 --start cold --thermalize 0 --every 1 -o run.lq
-    [[ ! -e run.lq ]]
+    stuck=(-q -L 6 --algorithm hmc --integrator leapfrog --steps 3 --start cold --thermalize 0 --every 1)
+    for count in 3 10; do
+        # A batch system gives a failed command again.
+        for _ in 1 2 3; do
+            fails_with 3 "the chain accepts nothing" lq-gen "${stuck[@]}" -n $count -o $count.lq
+            [[ ! -e $count.lq ]]
+        done
+    done
 }

@@ -79,7 +79,7 @@ static lq_error run_to_end(lq_generation *run, lq_record *record)
             LQ_TRY(advance(run));
         }
     }
-    return lq_check_moved(&run->sampler);
+    return lq_check_moved(&run->sampler, run->update);
 }
 
 lq_error lq_generate(lq_generation *run)

@@ -16,10 +16,8 @@ typedef struct {
     double steps;      /* not rounded, while they are being tuned */
     uint64_t accepted; /* of the chain's tested trajectories */
     lq_trajectory latest;
-    uint64_t latest_steps;
     uint64_t rejections; /* in a row */
     double chances;      /* the sum of their probabilities */
-    bool has_moved;      /* in this run */
 } lq_sampler;
 
 /* `earlier` is the header of the chain's field that it goes on from, or NULL for a new chain. What
@@ -34,7 +32,7 @@ void lq_sampler_free(lq_sampler *sampler);
 LQ_CHECKED lq_error lq_sample(lq_sampler *sampler, lq_su3_field *links, uint64_t update,
                               lq_header *header);
 
-/* At the end of a run: an error if it tested several trajectories and accepted none. */
-LQ_CHECKED lq_error lq_check_moved(const lq_sampler *sampler);
+/* At the end of a run: an error if the chain has accepted nothing, and not by bad luck. */
+LQ_CHECKED lq_error lq_check_moved(const lq_sampler *sampler, uint64_t update);
 
 #endif

@@ -72,6 +72,14 @@ names() {
     fails_with 1 "gauge-fixed or smeared" lq-gen --resume smeared.lq
 }
 
+@test "names tell apart the orders of two flows, and of smearing and gauge fixing" {
+    two_flows() { lq-smear --flow-time 0.1 --flow-action "$1" "$FIELD" | lq-measure -m flow --flow-time 0.1 --flow-action "$2" | names; }
+    [[ $(two_flows wilson symanzik) == *" flow_charge[flow=0.1,flow_action=symanzik]" ]]
+    [[ $(two_flows symanzik wilson) == *" flow_charge[symanzik_flow=0.1]" ]]
+    [[ $(lq-smear --stout 0.1 "$FIELD" | lq-gaugefix | lq-measure -m link_trace | names) == "link_trace[stout=0.1x1,gauge=landau]" ]]
+    [[ $(lq-gaugefix "$FIELD" | lq-smear --stout 0.1 | lq-measure -m link_trace | names) == "link_trace[stout=0.1x1,gauge=smeared_landau]" ]]
+}
+
 @test "steps at once and one by one agree, with any number of threads" {
     lq-gen -L 8 -n 1 --thermalize 2 --seed 1 -o field.lq
     for kind in --ape=0.5 --stout=0.1 --hyp=0.75,0.6,0.3; do

@@ -1,6 +1,7 @@
 #include "job/smearing.h"
 
 #include "core/text.h"
+#include "gauge/condition.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -23,17 +24,22 @@ static void append_step(lq_header *header, const char *key, const char *value)
     free(steps);
 }
 
+/* Not with `flow_action`, which a name could then owe to this flow or to the next. */
 static void end_flow(lq_header *header)
 {
-    for (const char *const *key = (const char *[]){"flow", "flow_action", NULL}; *key; key++) {
-        if (lq_header_get(header, *key))
-            append_step(header, *key, lq_header_get(header, *key));
-        lq_header_remove(header, *key);
-    }
+    const char *key = lq_recorded_flow_action(header) == LQ_SYMANZIK ? "symanzik_flow" : "flow";
+    if (lq_header_get(header, "flow"))
+        append_step(header, key, lq_header_get(header, "flow"));
+    lq_header_remove(header, "flow");
+    lq_header_remove(header, "flow_action");
 }
 
+/* Fixing and then smearing gives other links than the reverse order, and in no gauge. */
 static void forget_gauge_condition(lq_header *header)
 {
+    for (const char *const *gauge = lq_gauge_names; *gauge; gauge++)
+        if (lq_header_is(header, "gauge", *gauge))
+            lq_header_set(header, "gauge", "smeared_%s", *gauge);
     lq_header_remove(header, "functional");
     lq_header_remove(header, "theta");
 }

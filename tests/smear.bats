@@ -37,10 +37,16 @@ names() {
 @test "the Symanzik flow is MILC's" {
     needs_data fields
     theirs() { awk -F '\t' -v name="$1" '$2 == name { print $4 }' "$LQ_DATA/fields/producers.tsv" | tr ' ' '\n'; }
-    lq-measure -m flow --flow-action symanzik --flow-step 0.1 --flow-time 1 "$LQ_DATA/fields/milc_4x4x4x8_be.milc" >table
-    paste <(value_of 'flow_charge[flow_action=symanzik]' <table) <(theirs flow_Q) \
-        <(value_of 'flow_t2e[e=clover,flow_action=symanzik]' <table) <(theirs flow_E_temporal) <(theirs flow_E_spatial) |
-        awk '{ print; t = (NR - 1) / 10 } ($1 - $2) ^ 2 > 1e-6 ^ 2 || ($3 - t * t * ($4 + $5)) ^ 2 > 1e-6 ^ 2 { bad = 1 }
+    # MILC's steps of 0.1 are unstable, so each is taken as the first of an adaptive flow.
+    cp "$LQ_DATA/fields/milc_4x4x4x8_be.milc" field
+    for _ in {0..10}; do
+        lq-measure -m charge,energy field >>table
+        lq-smear --flow-action symanzik --flow-tolerance 1 --flow-step 0.1 --flow-time 0.1 field -o next
+        mv next field
+    done
+    paste <(awk '$4 ~ /^charge/ { print $6 }' table) <(theirs flow_Q) \
+        <(awk '$4 ~ /^energy/ { print $6 }' table) <(theirs flow_E_temporal) <(theirs flow_E_spatial) |
+        awk '{ print; t = (NR - 1) / 10 } ($1 - $2) ^ 2 > 1e-6 ^ 2 || (t * t * ($3 - $4 - $5)) ^ 2 > 1e-6 ^ 2 { bad = 1 }
             END { exit bad || NR != 11 }'
 }
 
@@ -98,7 +104,7 @@ names() {
 
 @test "an unstable flow is refused" {
     fails_with 2 "not stable with steps above" lq-smear --flow-time 1 --flow-step 0.2 "$FIELD"
-    fails_with 3 "the flow is unstable" lq-smear --flow-time 3 --flow-step 0.15 --flow-action symanzik "$FIELD" -o out.lq
+    fails_with 2 "not stable with steps above 0.09375" lq-smear --flow-time 1 --flow-step 0.1 --flow-action symanzik "$FIELD" -o out.lq
     fails_with 3 "cannot reach a tolerance" lq-smear --flow-time 1 --flow-tolerance 1e-12 --precision single "$FIELD" -o out.lq
     [[ ! -e out.lq ]]
 }

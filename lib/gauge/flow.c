@@ -10,12 +10,21 @@ static const double SLACK = 1e-9;
 
 static const double SHORTEST_STEP = 1e-6;
 
+/* The scheme damps a mode of the free field as long as the step times its rate is below 2.5. */
+static double stable_step(const lq_flow *flow)
+{
+    return 2.5 / (16 * flow->action.table.plaquette);
+}
+
 lq_error lq_flow_create(const lq_flow_settings *settings, const lq_su3_field *links, lq_flow *flow)
 {
     const lq_lattice *lattice = links->lattice;
     lq_shapes shapes = lq_named_shapes(settings->action);
     *flow = (lq_flow){.settings = *settings};
     LQ_TRY(lq_action_create(&shapes, lattice, &flow->action));
+    if (isnan(settings->tolerance) && settings->step > stable_step(flow))
+        return lq_fail(LQ_USAGE, "the %s flow is not stable with steps above %g",
+                       lq_action_names[settings->action], stable_step(flow));
     LQ_TRY(lq_lattice_allocate(lattice, links->precision, 8 * LQ_DIRECTIONS, "the flow", &flow->z));
     if (lq_is_wilson(&flow->action))
         LQ_TRY(lq_su3_field_create(lattice, links->precision, LQ_DIRECTIONS, &flow->next));
@@ -64,30 +73,11 @@ static lq_error take_step(lq_flow *flow, lq_su3_field *links, double step)
     return NULL;
 }
 
-/* The scheme damps a mode of the free field as long as the step times its rate is below 2.5. */
-static double stable_step(const lq_flow *flow)
-{
-    return 2.5 / (16 * flow->action.table.plaquette);
-}
-
 static lq_error flow_evenly(lq_flow *flow, lq_su3_field *links, double duration)
 {
     uint64_t steps = (uint64_t)ceil(duration / flow->settings.step * (1 - SLACK));
-    double step = duration / (double)steps, action = 0;
-    bool watched = step > stable_step(flow);
-    if (watched)
-        LQ_TRY(lq_action_value(&flow->action, links, &action));
-    for (; steps > 0; steps--) {
-        double before = action;
-        LQ_TRY(take_step(flow, links, step));
-        if (watched)
-            LQ_TRY(lq_action_value(&flow->action, links, &action));
-        if (!(action <= before))
-            return lq_fail(
-                LQ_UNCONVERGED,
-                "the flow is unstable: a step of %g raised its action; steps up to %.2g are stable",
-                step, floor(100 * stable_step(flow)) / 100);
-    }
+    for (uint64_t i = 0; i < steps; i++)
+        LQ_TRY(take_step(flow, links, duration / (double)steps));
     return NULL;
 }
 

@@ -22,11 +22,12 @@ typedef struct {
     uint64_t steps; /* so far, rejected ones too */
 } lq_flow;
 
+/* A usage error if fixed steps would be unstable. */
 LQ_CHECKED lq_error lq_flow_create(const lq_flow_settings *settings, const lq_su3_field *links,
                                    lq_flow *flow);
 void lq_flow_free(lq_flow *flow);
 
-/* Flows on for exactly `duration`. The field's data may move. Instability is an error. */
+/* Flows on for exactly `duration`. The field's data may move. */
 LQ_CHECKED lq_error lq_flow_on(lq_flow *flow, lq_su3_field *links, double duration);
 
 #endif

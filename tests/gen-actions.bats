@@ -46,7 +46,7 @@ quick=(-L 4 --beta 4 --thermalize 8 --every 2 --seed 1)
         mv action away
         lq-gen --resume first.lq -n 2 -o second.lq
         mv away action
-        lq-convert --codec packed first.lq second.lq | cmp - whole.lq
+        lq-convert first.lq second.lq | cmp - <(lq-convert whole.lq)
         fails_with 2 "--action conflicts" lq-gen --resume first.lq --action iwasaki
     done
 }

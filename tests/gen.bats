@@ -50,7 +50,7 @@ rows() {
         lq-gen "${quick[@]}" --precision $precision -n 10 -o ten.lq
         lq-gen "${quick[@]}" --precision $precision -n 5 -o first.lq
         lq-gen --resume first.lq -n 5 -o second.lq
-        lq-convert --codec packed first.lq second.lq | cmp - ten.lq
+        lq-convert first.lq second.lq | cmp - <(lq-convert ten.lq)
     done
 }
 

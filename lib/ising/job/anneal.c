@@ -92,11 +92,8 @@ static lq_error finish_run(job *work)
 /* One seed gives independent runs for different lattices, samples and populations. */
 static uint64_t run_key(const job *work, uint64_t run)
 {
-    char *text = lq_format("%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64, run, work->plan->seed,
-                           work->plan->replicas, lq_ising_fingerprint(&work->model));
-    uint64_t key = lq_key_of(text);
-    free(text);
-    return key;
+    return lq_key_for("%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64, run, work->plan->seed,
+                      work->plan->replicas, lq_ising_fingerprint(&work->model));
 }
 
 static lq_error anneal_sample(job *work, uint64_t sample)

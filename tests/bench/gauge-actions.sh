@@ -26,8 +26,8 @@ done
 on_gpu || exit 0
 echo "16^4, beta = 5.96, 300 fields:"
 lq-gen -L 16 --beta 5.96 -n 300 --every 30 --seed 1 |
-    lq-measure -m flow --flow-time 4 --flow-every 0.2 --flow-step 0.04 >flow
-lq-stat -q --scale flow | awk '$2 ~ /^[tw]0/ { printf "%s %.4f %.4f\n", $2, $4, $5 }'
+    lq-measure -m flow --flow-time 4 --flow-every 0.2 --flow-step 0.04 >rows
+lq-stat -q --scale rows | awk '$2 ~ /^[tw]0/ { printf "%s %.4f %.4f\n", $2, $4, $5 }'
 # The clover charge falls short of an integer by a common factor.
 awk '$4 == "flow_charge" && $5 == 4 { q[n++] = $6 < 0 ? -$6 : $6 } END {
     for (z = 0.85; z < 1.001; z += 0.01) {
@@ -37,4 +37,4 @@ awk '$4 == "flow_charge" && $5 == 4 { q[n++] = $6 < 0 ? -$6 : $6 } END {
     }
     for (i = 0; i < n; i++) squares += q[i] ^ 2
     printf "at t = 4, %d of %d charges are within 0.1 of an integer after division by %.2f; the mean of Q^2 is %.2f\n", most, n, best, squares / n
-}' flow
+}' rows

@@ -305,3 +305,13 @@ link_at() {
     lq-convert a.lq -o '100%s.lq'
     [[ -f out/_up_x%n.7 && -f 100%s.lq ]]
 }
+
+@test "other programs' SciDAC files are not joined at the cost of their numbers" {
+    needs_data fields
+    cp "$FIELDS"/milc_4x4x4x8_f32.scidac conf.500
+    cp conf.500 conf.510
+    fails_with 1 "would lose this field's number" lq-convert conf.500 conf.510 -o both.scidac
+    [[ ! -e both.scidac ]]
+    lq-convert conf.500 conf.510 -o 'new.%d.scidac'
+    [[ $(lq-info new.*.scidac | column config) == "500 510" ]]
+}

@@ -1,5 +1,6 @@
 #include "io/foreign/formats.h"
 
+#include "core/log.h"
 #include "core/memory.h"
 #include "core/text.h"
 #include "io/foreign/lime.h"
@@ -146,6 +147,8 @@ static void describe_record(lq_notes *notes, const lq_export *field)
             provenance(field->header));
 }
 
+#define OWN_FILE_NOTE XML "<title>Fields written by lq</title>"
+
 static void describe_file(lq_notes *notes, lq_shape shape)
 {
     const uint32_t *length = shape.extents.length;
@@ -157,7 +160,7 @@ static void describe_file(lq_notes *notes, lq_shape shape)
                       length[0], length[1], length[2], length[3]));
     if (!has(notes, LQ_LIME_FILE_NOTE))
         put(notes, LQ_LIME_FILE_NOTE, lq_notes_find(notes, LQ_LIME_FILE) + 1,
-            lq_format(XML "<title>Fields written by lq</title>"));
+            lq_format(OWN_FILE_NOTE));
 }
 
 static lq_error write_head(lq_output *output, const char *type, unsigned flags, uint64_t size)
@@ -251,8 +254,27 @@ bool lq_is_from_tmlqcd(const lq_header *header)
     return found;
 }
 
+/* A file has one description, and another program's gauge field has its number only in the name. */
+static lq_error check_may_follow(const lq_export *field)
+{
+    lq_notes notes = kept_notes(field, LQ_LIME_DATA);
+    bool began_a_file = has(&notes, LQ_LIME_FILE_NOTE) &&
+                        strcmp(lq_notes_text(&notes, LQ_LIME_FILE_NOTE), OWN_FILE_NOTE) != 0;
+    lq_notes_clear(&notes);
+    if (began_a_file && field->shape.rows)
+        return lq_fail(LQ_FAILURE,
+                       "joining SciDAC files would lose this field's number and its file's XML; "
+                       "write a file for each, with %%d in the name, or an archive");
+    if (began_a_file)
+        lq_warning(
+            "a SciDAC file has room for one file XML, so that of a later spinor is left out");
+    return NULL;
+}
+
 lq_error lq_export_scidac(const lq_export *field, lq_output *output)
 {
+    if (!field->first)
+        LQ_TRY(check_may_follow(field));
     lq_notes notes = kept_notes(field, LQ_LIME_DATA);
     bool for_tmlqcd = field->tmlqcd && !field->shape.rows;
     if (for_tmlqcd || has_tmlqcd_format(&notes))

@@ -7,7 +7,7 @@ LIB_OBJECTS += $(foreach variant,$(SITE_VARIANTS),$(SITE_KERNELS:%=$(BUILD)/obj/
 WARNINGS += -Wno-psabi
 
 $(BUILD)/obj/%.cpu-single.o $(BUILD)/obj/%.gpu-single.o: LQ_CPPFLAGS += -DLQ_SINGLE_PRECISION
-$(BUILD)/obj/%.cpu-double.o $(BUILD)/obj/%.cpu-single.o: LQ_CFLAGS += -ffp-contract=fast $(KERNEL_FLAGS)
+$(BUILD)/obj/%.cpu-double.o $(BUILD)/obj/%.cpu-single.o: LQ_CFLAGS += -ffp-contract=fast
 
 define site_kernel_rule
 $$(BUILD)/obj/%.$(1).o: %.c $$(BUILD)/settings

@@ -14,11 +14,6 @@
 
 enum { LQ_ROW_REALS = 6, LQ_LINK_REALS = 18 };
 
-static inline size_t lq_link_size(lq_shape shape)
-{
-    return lq_site_size(shape) / LQ_DIRECTIONS;
-}
-
 /* The complex conjugate of the cross product of the first two rows. */
 LQ_ALWAYS_INLINE void lq_third_row(const double *link, double row[LQ_ROW_REALS])
 {

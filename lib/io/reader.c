@@ -107,11 +107,6 @@ lq_error lq_reader_next(lq_reader *reader, lq_record *record, bool *found)
     return NULL;
 }
 
-const lq_place *lq_reader_place(const lq_reader *reader)
-{
-    return &reader->place;
-}
-
 lq_error lq_reader_blame(const lq_reader *reader, lq_error error)
 {
     return lq_place_blame(&reader->place, error);

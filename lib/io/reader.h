@@ -30,7 +30,6 @@ LQ_CHECKED lq_error lq_reader_next(lq_reader *reader, lq_record *record, bool *f
 
 /* Puts the place of the latest record before an error: "run.lq: record 7 (config 140)". */
 LQ_CHECKED lq_error lq_reader_blame(const lq_reader *reader, lq_error error);
-const lq_place *lq_reader_place(const lq_reader *reader);
 
 /* Returns promptly even if the input has more to come. NULL is allowed. */
 void lq_reader_close(lq_reader *reader);

@@ -5,7 +5,7 @@
 #include "core/option.h"
 #include "core/precision.h"
 
-#define LQ_VERSION "0.2.0"
+#define LQ_VERSION "0.3.0"
 
 /* Every tool accepts the common options, so that a script can give one set to each stage. A tool
  * names those that affect it, and only they appear in its help and its history. */

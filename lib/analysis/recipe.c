@@ -4,7 +4,6 @@
 #include "core/text.h"
 #include "stats/derive.h"
 #include "stats/physics.h"
-#include "table/dictionary.h"
 
 #include <math.h>
 #include <stdlib.h>

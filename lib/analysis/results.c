@@ -1,6 +1,7 @@
 #include "analysis/results.h"
 
 #include "core/log.h"
+#include "core/memory.h"
 #include "core/text.h"
 #include "stats/names.h"
 #include "table/dictionary.h"

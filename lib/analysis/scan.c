@@ -5,7 +5,6 @@
 #include "core/text.h"
 #include "stats/names.h"
 #include "stats/reweight.h"
-#include "table/dictionary.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <math.h>

@@ -32,6 +32,17 @@ void *lq_resize(void *memory, size_t size)
     return lq_allocated(realloc(memory, size ? size : 1));
 }
 
+void *lq_reach(void *array, size_t *room, size_t index, size_t element_size)
+{
+    if (index < *room)
+        return array;
+    size_t wanted = 2 * index + 1;
+    char *grown = lq_resize(array, wanted * element_size);
+    memset(grown + *room * element_size, 0, (wanted - *room) * element_size);
+    *room = wanted;
+    return grown;
+}
+
 void *lq_resize_large(void *memory, size_t size)
 {
     char *resized = lq_resize(memory, size);

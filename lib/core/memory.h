@@ -14,6 +14,9 @@ LQ_NEVER_NULL void *lq_new(size_t size);
 LQ_NEVER_NULL void *lq_resize(void *memory, size_t size);
 LQ_NEVER_NULL void *lq_allocated(void *memory);
 
+/* Returns `array` with room for element `index`, zeroed from the old room on. */
+LQ_NEVER_NULL void *lq_reach(void *array, size_t *room, size_t index, size_t element_size);
+
 /* As lq_resize, for an array that may grow to megabytes: it then gets huge pages. */
 LQ_NEVER_NULL void *lq_resize_large(void *memory, size_t size);
 

@@ -39,14 +39,3 @@ void lq_clear_dictionary(lq_dictionary *dictionary)
     free(dictionary->texts);
     *dictionary = (lq_dictionary){0};
 }
-
-void *lq_reach(void *array, size_t *room, size_t index, size_t element_size)
-{
-    if (index < *room)
-        return array;
-    size_t wanted = 2 * index + 1;
-    char *grown = lq_resize(array, wanted * element_size);
-    memset(grown + *room * element_size, 0, (wanted - *room) * element_size);
-    *room = wanted;
-    return grown;
-}

@@ -17,7 +17,4 @@ size_t lq_number_of(lq_dictionary *dictionary, const char *text);
 
 void lq_clear_dictionary(lq_dictionary *dictionary);
 
-/* Returns `array` with room for element `index`, zeroed from the old room on. */
-void *lq_reach(void *array, size_t *room, size_t index, size_t element_size);
-
 #endif

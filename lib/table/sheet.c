@@ -2,7 +2,6 @@
 
 #include "core/memory.h"
 #include "core/text.h"
-#include "table/dictionary.h"
 
 #include <math.h>
 #include <stdlib.h>

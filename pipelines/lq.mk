@@ -41,6 +41,7 @@ endef
 rest = $(wordlist 2,$(words $1),$1)
 same = $(and $(findstring $1,$2),$(findstring $2,$1))
 without = $(if $1,$(call without,$(call rest,$1),$(subst $(firstword $1),,$2)),$2)
+split_at = $(if $1,$(call split_at,$(call rest,$1),$(subst $(firstword $1), ,$2)),$2)
 quoted = '$(subst ','\'',$1)'
 before_pipe = $(subst ^, ,$(firstword $(subst |, ,$(subst $(space),^,$(strip $1)))))
 after_pipe = $(wordlist $(words x x $(call before_pipe,$1)),$(words $1),$1)
@@ -63,7 +64,9 @@ PLACES := RESULTS DATA ARCHIVE SLURM PATH TMPDIR LQ_% OMP_% CUDA_%
 PARAMETERS := $(sort $(filter-out $(PLACES),\
     $(foreach v,$(.VARIABLES),$(if $(filter command,$(origin $v)),$v))))
 STUDY_TEXT := $(foreach f,$(MAKEFILES_OF_STUDY),$(subst $(newline), ,$(file <$f)))
-is_known = $(or $(filter SIZE SEGMENTS PUBLISHED segments.%,$1),$(findstring $$($1),$(STUDY_TEXT)),\
+names_of = $(sort $(foreach kind,$1,$(patsubst $(kind).%,%,$(filter $(kind).%,$(.VARIABLES)))))
+OWN_VARIABLES := SIZE SEGMENTS PUBLISHED $(addprefix segments.,$(call names_of,chain runs))
+is_known = $(or $(filter $(OWN_VARIABLES),$1),$(findstring $$($1),$(STUDY_TEXT)),\
     $(findstring $(space)$1 =,$(space)$(STUDY_TEXT)))
 
 $(foreach v,$(PARAMETERS),$(call demand_plain,$v,$(value $v),$(IN_PARAMETERS)))
@@ -84,7 +87,6 @@ $(if $(filter-out clean verify,$(or $(MAKECMDGOALS),all)),\
     $(foreach pair,$(file <$(GIVEN)),$(call check_kept,$(firstword $(subst =, ,$(pair))),$(pair))))
 TO_KEEP := $(foreach v,$(filter-out PUBLISHED,$(sort SIZE $(PARAMETERS))),$(call setting,$v))
 
-names_of = $(sort $(foreach kind,$1,$(patsubst $(kind).%,%,$(filter $(kind).%,$(.VARIABLES)))))
 FIELDS := $(call names_of,chain fields)
 TABLES := $(call names_of,chain measure runs job table)
 FIGURES := $(call names_of,figure)
@@ -130,7 +132,8 @@ $(foreach name,$(call names_of,fields),\
 # The result also depends on the study's files that the command names.
 step = $(eval COMMAND_$1 := : $$(patsubst $(RESULTS)/%,%,$$(strip $$3)); $$(subst $$(newline), ,$$4))\
     $(eval $(call rules,$1,$2,$(strip $3),$(call files_in,$4),$(RESULTS)/.steps/$1/command))
-files_in = $(sort $(foreach w,$(filter-out . .. /% ../% $(RESULTS)/%,$(patsubst ./%,%,$(subst ', ,$(subst ", ,$1)))),\
+AROUND_FILES := ' " < = ; | ( )
+files_in = $(sort $(foreach w,$(filter-out . .. /% ../% $(RESULTS)/%,$(patsubst ./%,%,$(call split_at,$(AROUND_FILES),$1))),\
     $(and $(findstring .,$w),$(realpath $w),$(if $(wildcard $w/.),,$w))))
 # A file that was moved or unpacked into place keeps an old date, but not that of its last change.
 if_replaced = $(and $(strip $2),$(wildcard $1),$(shell find -L $2 -cnewer $1),FORCE)

@@ -43,6 +43,7 @@ load study
     mkdir hidden && touch hidden/.notes
     fails_with 2 "hidden holds other files" make clean RESULTS=hidden
     fails_with 2 "this study has no variable echo" make echo=1
+    fails_with 2 "this study has no variable segments.said" make segments.said=2
 }
 
 @test "a script or an input that is replaced counts, however it is named and dated" {
@@ -233,4 +234,23 @@ END
     printf 'chain.a = lq-gen --seed 1\nfields.b = a | lq-gaugefix\n' | write_study
     [[ $(make -n SEGMENTS=1000 tables | grep -c 'script step') == 2001 ]]
     fails_with 2 "from 1 to 1000" make SEGMENTS=1001
+}
+
+@test "an input is not taken for the result of the same name" {
+    echo 'table.raw = raw.tsv | cat' | write_study
+    for value in 1 1 2; do
+        sleep 0.02 && echo $value >raw.tsv
+        make tables
+        [[ $(<quick/raw.tsv) == "$value" ]]
+    done
+}
+
+@test "a file counts also where no blank sets it off" {
+    printf 'job.a = cat <one.txt; sed --file=two.sed /dev/null|cat; echo $$(cat three.txt)\n' | write_study
+    touch one.txt two.sed three.txt
+    make tables
+    for file in one.txt two.sed three.txt; do
+        sleep 0.02 && echo p >$file
+        [[ $(made tables) == a.tsv ]]
+    done
 }

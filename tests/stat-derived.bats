@@ -129,3 +129,7 @@ load stat
         agree "$(cell 'beta_peak[of=chi]' error <result)" "$(cell exact error <result)" 1e-4
     done
 }
+
+@test "the extents of another program's lattice may be odd" {
+    [[ $(printf 'p\n1\n3\n' | lq-stat --ensemble 'beta=6, L=5x5x5x9' --derive 'v=V*p+T' | cell v mean) == 2259 ]]
+}

@@ -189,3 +189,9 @@ calibrated() {
     fails_with 2 "m[mu=1] has no number for kappa" lq-fit --observable m -x kappa --model c table
     fails_with 2 "c[mu=1] has an x of its own" lq-fit --observable c -x mu --model k table
 }
+
+@test "a model without x, and a table without one, are told what is missing" {
+    printf '# a m dm\n0.1 1.1 0.01\n0.2 1.2 0.02\n0.3 1.4 0.01\n' >table
+    fails_with 2 "it has no x" lq-fit --model 'A*exp(-m*t)' table
+    fails_with 2 "NAME and NAME_error" lq-fit --model 'a+b*x' table
+}

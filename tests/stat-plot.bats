@@ -76,3 +76,20 @@ marks() { grep -E '^-?[0-9]'; }
     fails_with 1 "No space left" lq-plot table -o /dev/full
     [[ $(ls) == table ]]
 }
+
+@test "each of hundreds of fits is drawn with its own points" {
+    awk 'BEGIN { print "ensemble config x value"
+        for (e = 1; e <= 400; e++) for (i = 0; i < 8; i++) print "e" e, int(i / 2), i % 2, e + (i % 3 - 1) / 100 }' >table
+    lq-fit --model constant --uncorrelated table 2>/dev/null | lq-plot --format gp >script
+    cmp <(marks <script | awk 'NF == 3 && $1 == 0 { printf "%.0f\n", $2 }') <(seq 400)
+}
+
+@test "errors go to the column of exactly their name, wherever they stand" {
+    printf 'x e_error E e\n1 0.25 7 3\n2 0.5 8 4\n' | lq-plot --format gp >script
+    [[ $(marks <script | xargs) == "1 7 2 8 1 3 0.25 2 4 0.5" ]]
+}
+
+@test "rows of runs that take turns stay apart" {
+    printf 'chain config observable value\na 1 p 1\nb 1 p 5\nb 1 q 7\na 2 p 2\nb 2 p 6\n' | lq-plot --format gp >script
+    [[ $(marks <script | xargs) == "1 1 2 2 1 5 2 6 1 7" ]]
+}

@@ -19,8 +19,7 @@ typedef struct {
 
 static void append(lq_column_list *list, size_t place)
 {
-    if ((list->count & (list->count - 1)) == 0)
-        list->places = lq_resize(list->places, (2 * list->count + 1) * sizeof *list->places);
+    list->places = lq_reach(list->places, &list->room, list->count, sizeof *list->places);
     list->places[list->count++] = place;
 }
 
@@ -41,11 +40,9 @@ static lq_error refuse_twin_names(const lq_row *row)
 {
     lq_dictionary names = {0};
     const char *twin = NULL;
-    for (size_t i = 0; i < row->columns && !twin; i++) {
-        size_t known = names.count;
-        if (row->names[i][0] && lq_number_of(&names, row->names[i]) < known)
+    for (size_t i = 0; i < row->columns && !twin; i++)
+        if (row->names[i][0] && !lq_is_new(&names, row->names[i]))
             twin = row->names[i];
-    }
     lq_clear_dictionary(&names);
     return twin ? lq_fail(LQ_FAILURE, "two columns of the header are called '%s'", twin) : NULL;
 }
@@ -74,11 +71,8 @@ static bool holds_results(header h, bool annealing)
 bool lq_may_hold_results(const lq_row *row)
 {
     bool has_errors = lq_row_column(row, "error") >= 0;
-    for (size_t i = 0; i < row->columns; i++) {
-        const char *word = strcasestr(row->names[i], "error");
-        has_errors |=
-            word && word > row->names[i] && strchr("_ ", word[-1]) && !word[strlen("error")];
-    }
+    for (size_t i = 0; i < row->columns; i++)
+        has_errors |= lq_stem_of_error(row->names[i]) > 0;
     return has_errors && lq_row_column(row, "config") < 0 && lq_row_column(row, "chain") < 0;
 }
 

@@ -6,7 +6,7 @@
 #include "table/reader.h"
 
 typedef struct {
-    size_t *places, count;
+    size_t *places, count, room;
 } lq_column_list;
 
 /* A place of -1 means that the table has no such column. */

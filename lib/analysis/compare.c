@@ -1,5 +1,6 @@
 #include "analysis/compare.h"
 
+#include "analysis/index.h"
 #include "core/log.h"
 #include "core/memory.h"
 #include "core/text.h"
@@ -10,6 +11,12 @@
 
 /* Exact results have no errors, but solvers and rounding leave about this share. */
 #define LEAST_RELATIVE_ERROR 1e-9
+
+typedef struct {
+    lq_comparison *comparison;
+    lq_quote_index index;
+    bool *listed; /* for each result */
+} matcher;
 
 static const char *cell_of(const lq_row *row, const char *name)
 {
@@ -25,14 +32,6 @@ static double pull_of(const lq_pair *pair)
         fmax(hypot(own, pair->published_error), LEAST_RELATIVE_ERROR * fabs(pair->published));
     double difference = pair->ours->value - pair->published;
     return difference == 0 ? 0 : difference / error;
-}
-
-static bool is_listed(const lq_comparison *comparison, const lq_quote *result)
-{
-    for (size_t i = 0; i < comparison->count; i++)
-        if (comparison->pairs[i].ours == result)
-            return true;
-    return false;
 }
 
 static void add_pair(lq_comparison *comparison, const lq_row *row, lq_pair pair)
@@ -62,87 +61,79 @@ static lq_error read_published(lq_row *row, lq_pair *pair)
     LQ_TRY(lq_row_number(row, (size_t)error, &pair->published_error));
     if (!isnan(pair->published) && !(pair->published_error >= 0))
         return lq_fail(LQ_FAILURE, "the value needs an error, which is 0 if it is exact");
+    if (isnan(pair->published) && !isnan(pair->published_error))
+        return lq_fail(LQ_FAILURE, "there is an error, but no value");
     return NULL;
 }
 
-static lq_error refuse_twins(const char *typed, const lq_quote *first, const lq_quote *second)
-{
-    char *names[] = {lq_full_name_of(first), lq_full_name_of(second)};
-    lq_error error = lq_fail(LQ_FAILURE, "'%s' fits both %s and %s", typed, names[0], names[1]);
-    free(names[0]);
-    free(names[1]);
-    return error;
-}
-
 /* A mere part of a name is too little, since a row may be meant for other results than these. */
-static lq_match best_match(const lq_comparison *comparison, const char *typed)
+static lq_match best_match(const lq_quote *results, lq_candidates among, const char *typed)
 {
-    for (size_t i = 0; i < comparison->results.count; i++)
-        if (lq_match_quote(&comparison->results.results[i], typed) == LQ_SAME_NAME)
+    for (size_t i = 0; i < among.count; i++)
+        if (lq_match_quote(&results[among.places[i]], typed) == LQ_SAME_NAME)
             return LQ_SAME_NAME;
     return LQ_SAME_BASE;
 }
 
-/* Whether a result of that base has the key, which ends with its = sign. */
-static bool is_key(const lq_comparison *comparison, const char *base, const char *key)
-{
-    bool found = false;
-    for (size_t i = 0; i < comparison->results.count && !found; i++) {
-        const lq_quote *result = &comparison->results.results[i];
-        char *name = lq_full_name_of(result);
-        found = lq_has_base(result->name, base) && strstr(name, key);
-        free(name);
-    }
-    return found;
-}
-
 /* A row for another lattice is normal, but a name or a key that no result has may be misspelt. */
-static void report_unused(const lq_comparison *comparison, const char *typed)
+static void report_unused(const lq_quote_index *index, const char *typed)
 {
-    char *base = lq_base_of(typed), *pairs = lq_pairs_of(typed, NULL), *rest = pairs, *key = NULL;
-    bool known = is_key(comparison, base, "");
-    if (!known)
-        lq_warning("no result is called %s, so %s is not compared", base, typed);
-    while (known && (key = strsep(&rest, ",")) && strchr(key, '=')) {
-        strchr(key, '=')[1] = 0;
-        known = is_key(comparison, base, key += strspn(key, " "));
-        if (!known)
-            lq_warning("no result has the key %s, so %s is not compared", key, typed);
+    if (!lq_is_indexed(index, typed, NULL)) {
+        lq_warning("no result is called %.*s, so %s is not compared", (int)strcspn(typed, "["),
+                   typed, typed);
+        return;
     }
-    if (known)
-        lq_detail("no result fits %s", typed);
-    free(base);
-    free(pairs);
+    for (lq_pair_walk pair = lq_walk_pairs(typed); lq_next_pair(&pair);)
+        if (!lq_is_indexed(index, typed, &pair.key)) {
+            lq_warning("no result has the key %.*s=, so %s is not compared", pair.key.length,
+                       pair.key.text, typed);
+            return;
+        }
+    lq_detail("no result fits %s", typed);
 }
 
 static lq_error take_published(lq_row *row, void *context)
 {
-    lq_comparison *comparison = context;
+    matcher *m = context;
     lq_pair pair = {0};
     LQ_TRY(read_published(row, &pair));
     const char *typed = cell_of(row, "observable");
-    lq_match needed = isnan(pair.published) ? LQ_SAME_BASE : best_match(comparison, typed);
-    size_t fitting = 0;
-    for (size_t i = 0; i < comparison->results.count; i++) {
-        const lq_quote *result = &comparison->results.results[i];
-        if (lq_match_quote(result, typed) < needed)
+    const lq_quote *results = m->comparison->results.results;
+    lq_candidates among = lq_candidates_for(&m->index, typed);
+    bool has_value = !isnan(pair.published), found = false;
+    lq_match needed = has_value ? best_match(results, among, typed) : LQ_SAME_BASE;
+    for (size_t i = 0; i < among.count; i++) {
+        size_t place = among.places[i];
+        if (lq_match_quote(&results[place], typed) < needed)
             continue;
-        if (fitting++ > 0 && !isnan(pair.published))
-            return refuse_twins(typed, pair.ours, result);
-        pair.ours = result;
-        if (!isnan(pair.published) || !is_listed(comparison, result))
-            add_pair(comparison, row, pair);
+        if (found && has_value)
+            return lq_fail(LQ_FAILURE, "'%s' fits both %s and %s", typed, pair.ours->full_name,
+                           results[place].full_name);
+        pair.ours = &results[place];
+        if (has_value || !m->listed[place])
+            add_pair(m->comparison, row, pair);
+        found = m->listed[place] = true;
     }
-    if (fitting == 0)
-        report_unused(comparison, typed);
+    if (!found)
+        report_unused(&m->index, typed);
     return NULL;
+}
+
+static lq_error read_pairs(const char *const *published, lq_comparison *comparison)
+{
+    matcher m = {comparison, lq_index_quotes(&comparison->results),
+                 lq_new(comparison->results.count * sizeof(bool))};
+    lq_error error = lq_read_tables(published, false, take_published, &m);
+    lq_clear_quote_index(&m.index);
+    free(m.listed);
+    return error;
 }
 
 lq_error lq_compare(const char *const *published, const char *const *results,
                     lq_comparison *comparison)
 {
     LQ_TRY(lq_read_tables(results, false, lq_take_quotes, &comparison->results));
-    LQ_TRY(lq_read_tables(published, false, take_published, comparison));
+    LQ_TRY(read_pairs(published, comparison));
     if (comparison->count == 0)
         return lq_fail(LQ_FAILURE, "no row of %s fits any of the results", *published);
     bool any_value = false;

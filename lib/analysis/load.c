@@ -57,11 +57,22 @@ static char *describe_line(const loader *l, uint32_t counted)
     return lq_format("%s: line %" PRIu64, table->file, table->line + counted - table->counted);
 }
 
+static void keep_history(const lq_row *row, lq_dataset *dataset)
+{
+    size_t room = 0;
+    for (char *const *comment = row->comments; *comment; comment++) {
+        if (strncmp(*comment, "lq-", 3) != 0)
+            continue;
+        dataset->history =
+            lq_reach(dataset->history, &room, dataset->history_lines, sizeof(char *));
+        dataset->history[dataset->history_lines++] = lq_format("%s", *comment);
+    }
+}
+
 static lq_error start_table(loader *l, const lq_row *row)
 {
-    for (char *const *comment = row->comments; l->table_count == 0 && *comment; comment++)
-        if (strncmp(*comment, "lq-", 3) == 0)
-            lq_append(&l->dataset->history, "%s\n", *comment);
+    if (l->table_count == 0)
+        keep_history(row, l->dataset);
     l->tables = lq_reach(l->tables, &l->table_room, l->table_count, sizeof *l->tables);
     l->tables[l->table_count++] = (origin){l->line + 1, row->line, lq_format("%s", row->file)};
     bool results = l->options->take_result && lq_may_hold_results(row);
@@ -224,7 +235,7 @@ static lq_error refuse_repeat(const loader *l, const lq_repeat *repeat)
             ? lq_fail(LQ_FAILURE, "%s: this step of this run is also in %s", second, first)
             : lq_fail(LQ_FAILURE,
                       "%s: %s of config %" PRId64 " is repeated from %s; separate runs need a "
-                      "column 'chain'",
+                      "column 'chain', and the points of a curve 'x' and 'value'",
                       second, repeat->observable, repeat->second.config, first);
     free(first);
     free(second);
@@ -303,6 +314,8 @@ void lq_clear_dataset(lq_dataset *dataset)
     for (size_t i = 0; i < dataset->count; i++)
         lq_clear_ensemble(&dataset->ensembles[i]);
     free(dataset->ensembles);
+    for (size_t i = 0; i < dataset->history_lines; i++)
+        free(dataset->history[i]);
     free(dataset->history);
     *dataset = (lq_dataset){0};
 }

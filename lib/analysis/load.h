@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
     lq_ensemble *ensembles;
     size_t count;
-    char *history; /* of the first table, each line ended by a newline; or NULL */
+    char **history; /* of the first table */
+    size_t history_lines;
 } lq_dataset;
 
 /* Results leave it without ensembles. Clear the dataset also after an error. */

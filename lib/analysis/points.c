@@ -19,11 +19,10 @@ static lq_error refuse_choice(selection among, const char *complaint)
 {
     lq_dictionary seen = {0};
     char *names = lq_format("%s", "");
-    for (size_t i = 0; i < among.count && seen.count <= MOST_NAMES_LISTED; i++) {
-        size_t known = seen.count;
-        if (lq_number_of(&seen, among.results[i]->name) == known)
-            lq_append(&names, " %s", known < MOST_NAMES_LISTED ? among.results[i]->name : "...");
-    }
+    for (size_t i = 0; i < among.count && seen.count <= MOST_NAMES_LISTED; i++)
+        if (lq_is_new(&seen, among.results[i]->name))
+            lq_append(&names, " %s",
+                      seen.count <= MOST_NAMES_LISTED ? among.results[i]->name : "...");
     lq_error error = lq_fail(LQ_USAGE, "%s among%s", complaint, names);
     lq_clear_dictionary(&seen);
     free(names);
@@ -70,8 +69,7 @@ static lq_error refuse_correlated(selection s)
     const lq_quote *twin = NULL;
     bool alike = true;
     for (size_t i = 0; i < s.count; i++) {
-        size_t known = ensembles.count;
-        if (s.results[i]->ensemble && lq_number_of(&ensembles, s.results[i]->ensemble) < known)
+        if (s.results[i]->ensemble && !lq_is_new(&ensembles, s.results[i]->ensemble))
             twin = s.results[i];
         alike &= s.results[i]->name == s.results[0]->name;
     }
@@ -103,8 +101,7 @@ static lq_error choose_x(selection s, const char *typed, const char **x_name)
     for (size_t i = 0; i < s.count; i++)
         for (size_t j = 0; j < s.results[i]->count; j++) {
             const char *key = s.results[i]->coordinates[j].key;
-            size_t known = seen.count;
-            if (lq_number_of(&seen, key) < known || (!typed && !varies(s, key)))
+            if (!lq_is_new(&seen, key) || (!typed && !varies(s, key)))
                 continue;
             lq_append(&choices, " %s", key);
             if (!typed || strcmp(typed, key) == 0) {

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const char *name, *ensemble; /* the latter is NULL if each row stands alone */
     char *place;                 /* as pairs: the ensemble, and the columns without errors */
+    char *full_name;             /* with those pairs added */
     const char *file;
     uint64_t line;
     double value, error;
@@ -22,11 +23,19 @@ typedef struct {
     size_t count, room;
 } lq_quote;
 
+typedef struct {
+    int name, ensemble;          /* or -1 */
+    int *error_of;               /* as from lq_row_error_columns */
+    bool *locates;               /* the column is part of a result's place */
+    const char *ensemble_of_all; /* for a table without such a column; or NULL */
+} lq_quote_columns;
+
 /* All the results of the input. All zero is empty. */
 typedef struct {
     size_t count, room;
     lq_quote *results;
     lq_dictionary texts;
+    lq_quote_columns columns; /* of the last table */
 } lq_quotes;
 
 /* An lq_row_taker, whose context is the lq_quotes. */
@@ -35,9 +44,6 @@ void lq_clear_quotes(lq_quotes *quotes);
 
 /* NaN if the result has no such key. */
 double lq_coordinate_of(const lq_quote *result, const char *key);
-
-/* The name with the pairs of the place added. The caller frees it. */
-char *lq_full_name_of(const lq_quote *result);
 
 /* As lq_match_name, but the typed pairs may also be those of the place. */
 lq_match lq_match_quote(const lq_quote *result, const char *typed);

@@ -142,13 +142,10 @@ lq_error lq_follow_recipe(const lq_recipe *recipe, lq_pool *pool, const lq_serie
 
 void lq_write_history(lq_table *table, const lq_recipe *recipe, const lq_command *command)
 {
-    char *own = lq_command_history(command), *printable = lq_printable(own);
-    char *all = lq_format("%s%s", recipe->data.history ? recipe->data.history : "", printable);
-    char *rest = all;
-    for (char *line; (line = strsep(&rest, "\n"));)
-        lq_table_comment(table, line);
-    free(all);
-    free(printable);
+    for (size_t i = 0; i < recipe->data.history_lines; i++)
+        lq_table_comment(table, recipe->data.history[i]);
+    char *own = lq_command_history(command);
+    lq_table_comment(table, own);
     free(own);
 }
 

@@ -128,15 +128,11 @@ static void add_peak(lq_results *results, const scan *s, const char *name, const
         return;
     }
     size_t mark = s->reweighting.pool->count;
-    char *of = lq_format("of=%.*s", (int)strcspn(name, "["), name),
-         *pairs = lq_pairs_of(name, NULL);
-    char *peak = lq_join_name("beta_peak", of, pairs);
+    char *peak = lq_name_derived_from("beta_peak", name);
     const lq_result *row = &rows->rows[top];
     lq_add_result(results, peak, NAN, find_peak(s, row[-1].x, row->x, row[1].x));
     lq_pool_release(s->reweighting.pool, mark);
     free(peak);
-    free(pairs);
-    free(of);
 }
 
 static void move_rows(lq_results *from, lq_results *to)

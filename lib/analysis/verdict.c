@@ -23,10 +23,8 @@ void lq_write_comparison(const lq_comparison *comparison, lq_table *table)
                     (const char *const[]){"quantity", "observable", "value", "error", "published",
                                           "published_error", "pull", "source", NULL});
     for (const lq_pair *p = comparison->pairs; p < comparison->pairs + comparison->count; p++) {
-        char *name = lq_full_name_of(p->ours);
         lq_table_text(table, p->quantity);
-        lq_table_text(table, name);
-        free(name);
+        lq_table_text(table, p->ours->full_name);
         lq_table_real(table, p->ours->value);
         lq_table_real(table, error_of(p->ours));
         lq_table_real(table, p->published);

@@ -10,12 +10,6 @@
 
 enum { MOST_LINES = 500 };
 
-static const char *keep_text(lq_figure *figure, const char *text)
-{
-    size_t number = lq_number_of(&figure->texts, text);
-    return figure->texts.texts[number];
-}
-
 lq_trace *lq_trace_of(lq_figure *figure, lq_trace_title title)
 {
     char *key = lq_format("%s\n%s\n%s\n%d", title.name, title.source, title.x_label, title.style);
@@ -23,9 +17,9 @@ lq_trace *lq_trace_of(lq_figure *figure, lq_trace_title title)
     free(key);
     if (number == figure->count) {
         figure->traces = lq_reach(figure->traces, &figure->room, number, sizeof *figure->traces);
-        figure->traces[figure->count++].title =
-            (lq_trace_title){keep_text(figure, title.name), keep_text(figure, title.source),
-                             keep_text(figure, title.x_label), title.style};
+        figure->traces[figure->count++].title = (lq_trace_title){
+            lq_intern(&figure->texts, title.name), lq_intern(&figure->texts, title.source),
+            lq_intern(&figure->texts, title.x_label), title.style};
     }
     return &figure->traces[number];
 }

@@ -2,15 +2,11 @@
 
 #include "core/memory.h"
 #include "core/text.h"
-#include "field/extents.h"
-#include "stats/names.h"
-#include "stats/timeline.h"
+#include "stats/sums.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_NAMES_LISTED = 8 };
 
 static double weighted_distance(const void *centre, const double *input, double *slope)
 {
@@ -52,10 +48,8 @@ const lq_quantity *lq_average(const lq_catalog *catalog, const lq_series *series
 
 static lq_curve *start_curve(lq_catalog *catalog, const char *name)
 {
-    if (catalog->count == catalog->room) {
-        catalog->room = 2 * catalog->room + 16;
-        catalog->curves = lq_resize(catalog->curves, catalog->room * sizeof *catalog->curves);
-    }
+    catalog->curves =
+        lq_reach(catalog->curves, &catalog->room, catalog->count, sizeof *catalog->curves);
     lq_curve *curve = &catalog->curves[catalog->count++];
     *curve = (lq_curve){.name = lq_pool_adopt(catalog->pool, lq_format("%s", name))};
     return curve;
@@ -92,15 +86,14 @@ void lq_clear_catalog(lq_catalog *catalog)
     for (size_t i = 0; i < catalog->count; i++)
         free(catalog->curves[i].points);
     free(catalog->curves);
+    lq_clear_dictionary(&catalog->derived);
     *catalog = (lq_catalog){0};
 }
 
 void lq_add_point(lq_catalog *catalog, const char *name, double x, const lq_quantity *quantity)
 {
-    size_t end = catalog->count;
-    while (end > catalog->measured && strcmp(catalog->curves[end - 1].name, name) != 0)
-        end--;
-    insert_point(end > catalog->measured ? &catalog->curves[end - 1] : start_curve(catalog, name),
+    size_t place = catalog->measured + lq_number_of(&catalog->derived, name);
+    insert_point(place < catalog->count ? &catalog->curves[place] : start_curve(catalog, name),
                  (lq_point){x, quantity, NULL, NULL});
 }
 
@@ -110,138 +103,6 @@ const lq_curve *lq_curve_named(const lq_catalog *catalog, const char *name)
         if (strcmp(catalog->curves[i].name, name) == 0)
             return &catalog->curves[i];
     return NULL;
-}
-
-/* The columns stem0, stem1, ... as one curve, which is empty unless there are two. With NULL for
- * the stem, all numbered columns if they share one. */
-static lq_curve gather_numbered(const lq_catalog *catalog, const char *stem)
-{
-    lq_curve family = {.name = stem};
-    bool mixed = false;
-    for (const lq_curve *c = catalog->curves; c < catalog->curves + catalog->measured; c++) {
-        size_t length;
-        lq_point point = c->points[0];
-        if (!c->numbered || !lq_split_numbered(c->name, &length, &point.x))
-            continue;
-        if (!family.name)
-            family.name = lq_pool_adopt(catalog->pool, lq_format("%.*s", (int)length, c->name));
-        if (strlen(family.name) == length && strncmp(family.name, c->name, length) == 0)
-            insert_point(&family, point);
-        else
-            mixed |= !stem;
-    }
-    lq_pool_adopt(catalog->pool, family.points);
-    family.count = family.count < 2 || mixed ? 0 : family.count;
-    return family;
-}
-
-static lq_match match_curve(const lq_curve *curve, const char *typed)
-{
-    return *typed            ? lq_match_name(curve->name, typed)
-           : lq_has_x(curve) ? LQ_SAME_BASE
-                             : LQ_NO_MATCH;
-}
-
-/* The curves that fit best as one, which is empty unless they differ in momentum alone. */
-static lq_curve gather_momenta(const lq_catalog *catalog, const char *typed, lq_match best)
-{
-    lq_curve all = {0};
-    bool alike = true;
-    for (const lq_curve *c = catalog->curves; alike && c < catalog->curves + catalog->count; c++) {
-        if (match_curve(c, typed) != best)
-            continue;
-        const char *name = lq_pool_adopt(catalog->pool, lq_name_without(c->name, LQ_MOMENTUM_KEY));
-        all.name = all.name ? all.name : name;
-        alike = strcmp(name, all.name) == 0 && c->count == 1 && lq_has_x(c);
-        lq_point point = c->points[0];
-        point.momentum = lq_pool_adopt(catalog->pool, lq_text_of_key(c->name, LQ_MOMENTUM_KEY));
-        all.shares_x |= all.count && lq_point_at(&all, point.x);
-        insert_point(&all, point);
-    }
-    lq_pool_adopt(catalog->pool, all.points);
-    all.count = alike ? all.count : 0;
-    return all;
-}
-
-static lq_error refuse_name(const lq_catalog *catalog, const char *typed, lq_match best)
-{
-    char *names = lq_format("%s", "");
-    for (size_t i = 0, listed = 0; i < catalog->count && listed <= MOST_NAMES_LISTED; i++)
-        if (match_curve(&catalog->curves[i], typed) == best)
-            lq_append(&names, " %s",
-                      listed++ < MOST_NAMES_LISTED ? catalog->curves[i].name : "...");
-    lq_error error = !*typed ? lq_fail(LQ_USAGE, "choose with --observable among%s", names)
-                     : best  ? lq_fail(LQ_USAGE, "'%s' may be any of%s", typed, names)
-                             : lq_fail(LQ_USAGE, "no observable '%s' among%s", typed, names);
-    free(names);
-    return error;
-}
-
-lq_error lq_find_curve(const lq_catalog *catalog, const char *typed, lq_curve *curve)
-{
-    lq_match best = LQ_NO_MATCH;
-    size_t equals = 0;
-    for (size_t i = 0; i < catalog->count; i++) {
-        lq_match match = match_curve(&catalog->curves[i], typed);
-        if (match > best) {
-            best = match;
-            equals = 0;
-            *curve = catalog->curves[i];
-        }
-        equals += match == best;
-    }
-    if (best < LQ_SAME_BASE) {
-        lq_curve family = gather_numbered(catalog, *typed ? typed : NULL);
-        if (family.count > 0) {
-            *curve = family;
-            return NULL;
-        }
-    }
-    if (best && equals > 1)
-        *curve = gather_momenta(catalog, typed, best);
-    if (!best || curve->count == 0)
-        return refuse_name(catalog, typed, best);
-    /* A copy, which stays valid as the catalog grows. */
-    size_t size = curve->count * sizeof *curve->points;
-    curve->points = memcpy(lq_pool_new(catalog->pool, size), curve->points, size);
-    return NULL;
-}
-
-static lq_error add_along(const lq_catalog *catalog, const lq_curve *member, const char *key,
-                          lq_curve *curve)
-{
-    lq_point point = member->points[0];
-    point.x = lq_number_of_key(member->name, key);
-    if (isnan(point.x))
-        return lq_fail(LQ_USAGE,
-                       "-x: %s has no number for %s in its name; to fit across ensembles, put "
-                       "lq-stat before lq-fit",
-                       member->name, key);
-    if (lq_has_x(member))
-        return lq_fail(LQ_USAGE, "-x: %s has an x of its own; --derive a single number from it",
-                       member->name);
-    const char *name = lq_pool_adopt(catalog->pool, lq_name_without(member->name, key));
-    if (curve->name && strcmp(name, curve->name) != 0)
-        return lq_fail(LQ_USAGE, "choose with --observable between %s and %s", curve->name, name);
-    curve->name = name;
-    insert_point(curve, point);
-    return NULL;
-}
-
-lq_error lq_gather_along(const lq_catalog *catalog, const char *typed, const char *key,
-                         lq_curve *curve)
-{
-    const lq_curve *end = catalog->curves + catalog->count;
-    lq_match best = LQ_NO_MATCH;
-    for (const lq_curve *c = catalog->curves; c < end; c++)
-        best = lq_match_name(c->name, typed) > best ? lq_match_name(c->name, typed) : best;
-    *curve = (lq_curve){0};
-    lq_error error = best ? NULL : refuse_name(catalog, typed, best);
-    for (const lq_curve *c = catalog->curves; c < end && !error; c++)
-        if (lq_match_name(c->name, typed) == best)
-            error = add_along(catalog, c, key, curve);
-    lq_pool_adopt(catalog->pool, curve->points);
-    return error;
 }
 
 bool lq_has_x(const lq_curve *curve)
@@ -268,35 +129,15 @@ const lq_point *lq_point_like(const lq_curve *curve, const lq_point *like)
 {
     if (!like->momentum || !curve->points->momentum)
         return lq_point_at(curve, like->x);
-    for (const lq_point *point = curve->points; point < curve->points + curve->count; point++)
+    const lq_point *point =
+        bsearch(&like->x, curve->points, curve->count, sizeof *point, compare_x);
+    while (point && point > curve->points && compare_x(&like->x, point - 1) == 0)
+        point--;
+    /* One momentum has one x as a rule, so the search starts there. */
+    for (size_t i = 0, first = point ? (size_t)(point - curve->points) : 0; i < curve->count; i++) {
+        point = &curve->points[(first + i) % curve->count];
         if (point->momentum && strcmp(point->momentum, like->momentum) == 0)
             return point;
-    return NULL;
-}
-
-bool lq_extents_of(const char *ensemble, double extents[4])
-{
-    char *text = lq_text_of_key(ensemble, "L");
-    lq_extents parsed;
-    bool found = text && strchr(text, 'x');
-    lq_error error = found ? lq_parse_extents(text, LQ_FAILURE, &parsed) : NULL;
-    found &= !error;
-    for (int mu = 0; found && mu < LQ_DIRECTIONS; mu++)
-        extents[mu] = parsed.length[mu];
-    lq_error_free(error);
-    free(text);
-    return found;
-}
-
-lq_error lq_period_of(const lq_ensemble *ensemble, double given, double *period)
-{
-    double extents[4];
-    bool known = lq_extents_of(ensemble->name, extents);
-    *period = known && isnan(given) ? extents[LQ_TIME] : given;
-    if (isnan(*period))
-        return lq_fail(LQ_USAGE, "the table gives no time extent; give --period, or --period 0 if "
-                                 "nothing runs backwards in time");
-    if (known && *period != 0 && *period != extents[LQ_TIME])
-        return lq_fail(LQ_USAGE, "--period %g is not the time extent, %g", given, extents[LQ_TIME]);
+    }
     return NULL;
 }

@@ -2,8 +2,8 @@
 #ifndef LQ_STATS_CATALOG_H
 #define LQ_STATS_CATALOG_H
 
-#include "core/error.h"
 #include "stats/quantity.h"
+#include "table/dictionary.h"
 
 typedef struct {
     double x; /* or NaN */
@@ -27,6 +27,7 @@ typedef struct {
     lq_curve *curves;
     size_t count, measured; /* the first `measured` curves are the observables */
     size_t room;
+    lq_dictionary derived; /* the names of the others */
 } lq_catalog;
 
 lq_catalog lq_make_catalog(lq_pool *pool, const lq_series *weight);
@@ -43,15 +44,6 @@ void lq_add_point(lq_catalog *catalog, const char *name, double x, const lq_quan
 /* The curve of exactly that name, or NULL. Adding a point may move it. */
 const lq_curve *lq_curve_named(const lq_catalog *catalog, const char *name);
 
-/* The one curve that fits what a user typed: a name, a part of one, or the c of columns c0, c1,
- * ... The empty text asks for the only curve that has an x. */
-LQ_CHECKED lq_error lq_find_curve(const lq_catalog *catalog, const char *typed, lq_curve *curve);
-
-/* The quantities that fit what a user typed, as one curve whose x is the number of `key` in their
- * names. They may differ in nothing else, and have no x of their own. */
-LQ_CHECKED lq_error lq_gather_along(const lq_catalog *catalog, const char *typed, const char *key,
-                                    lq_curve *curve);
-
 bool lq_has_x(const lq_curve *curve);
 
 /* The only point at x, but for rounding, or NULL. */
@@ -59,12 +51,5 @@ const lq_point *lq_point_at(const lq_curve *curve, double x);
 
 /* The point with the momentum of `like`, if both have one, and else the one at its x. */
 const lq_point *lq_point_like(const lq_curve *curve, const lq_point *like);
-
-/* The extents that an ensemble's name, which may be NULL, gives as L=XxYxZxT. False if it gives
- * none. */
-bool lq_extents_of(const char *ensemble, double extents[4]);
-
-/* The time extent, from the ensemble or else from `given`, which may be NaN. 0 means none. */
-LQ_CHECKED lq_error lq_period_of(const lq_ensemble *ensemble, double given, double *period);
 
 #endif

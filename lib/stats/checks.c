@@ -1,6 +1,7 @@
 #include "stats/checks.h"
 
 #include "core/memory.h"
+#include "stats/sums.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>

@@ -2,8 +2,9 @@
 
 #include "core/memory.h"
 #include "core/text.h"
+#include "stats/lookup.h"
 #include "stats/names.h"
-#include "stats/timeline.h"
+#include "stats/sums.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,6 +3,8 @@
 #ifndef LQ_STATS_ENSEMBLE_H
 #define LQ_STATS_ENSEMBLE_H
 
+#include "core/error.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -36,6 +38,13 @@ static inline size_t lq_sample_at(const lq_series *series, size_t row)
 
 /* How many rows of the series lie before `sample`. */
 size_t lq_rows_before(const lq_series *series, size_t sample);
+
+/* The extents that an ensemble's name, which may be NULL, gives as L=XxYxZxT. False if it gives
+ * none. */
+bool lq_extents_of(const char *ensemble, double extents[4]);
+
+/* The time extent, from the ensemble or else from `given`, which may be NaN. 0 means none. */
+LQ_CHECKED lq_error lq_period_of(const lq_ensemble *ensemble, double given, double *period);
 
 void lq_clear_series(lq_series *series);
 void lq_clear_ensemble(lq_ensemble *ensemble);

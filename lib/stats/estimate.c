@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "stats/checks.h"
 #include "stats/resample.h"
+#include "stats/sums.h"
 
 #include <math.h>
 #include <stdlib.h>

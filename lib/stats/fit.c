@@ -1,18 +1,15 @@
 #include "stats/fit.h"
 
-#include "core/memory.h"
 #include "linalg/svd.h"
+#include "stats/covariance.h"
 #include "stats/least_squares.h"
 #include "stats/p_value.h"
-#include "stats/timeline.h"
 
 #include <float.h>
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_linalg.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* R is a sum of products, so its small eigenvalues are known only to about 1e-16 of the largest. */
 #define SINGULAR 1e-13
@@ -58,48 +55,6 @@ static lq_error decompose(const gsl_matrix *a, bool vectors, lq_svd_result *svd)
 {
     lq_matrix matrix = {.count = 1, .rows = a->size1, .columns = a->size2, .entries = a->data};
     return lq_svd(&matrix, (lq_svd_options){.left = vectors, .right = vectors}, svd);
-}
-
-/* The fluctuations over all samples, as a unit vector. */
-static void spread_fluctuations(const lq_ensemble *ensemble, const lq_quantity *quantity,
-                                bool about_own_chain, double *unit)
-{
-    lq_series delta = lq_fluctuations(quantity);
-    lq_timeline timeline = lq_make_timeline(ensemble, &delta);
-    if (about_own_chain)
-        lq_centre_chains(&timeline, delta.value, delta.value);
-    double length = cblas_dnrm2((int)delta.count, delta.value, 1);
-    memset(unit, 0, ensemble->sample_count * sizeof *unit);
-    for (size_t row = 0; row < delta.count; row++)
-        unit[lq_sample_at(&delta, row)] = delta.value[row] / length;
-    lq_clear_timeline(&timeline);
-    lq_clear_series(&delta);
-}
-
-static lq_error correlate(fitter *f, const lq_estimate *estimates)
-{
-    size_t count = f->problem.count, samples = f->pool->ensemble->sample_count;
-    bool about_own_chain = true;
-    for (size_t i = 0; i < count; i++)
-        about_own_chain &= !estimates[i].chains_are_short;
-    void *memory;
-    LQ_TRY(lq_allocate(count * samples * sizeof(double), "the fluctuations", &memory));
-    double *units = memory;
-    f->correlation = new_matrix(f->pool, count, count);
-    for (size_t i = 0; i < count; i++) {
-        spread_fluctuations(f->pool->ensemble, f->means[i], about_own_chain, units + i * samples);
-        for (size_t j = 0; j <= i; j++) {
-            const double *a = units + i * samples, *b = units + j * samples;
-            double sum = 0;
-#pragma omp simd reduction(+ : sum)
-            for (size_t k = 0; k < samples; k++)
-                sum += a[k] * b[k];
-            gsl_matrix_set(f->correlation, i, j, sum);
-            gsl_matrix_set(f->correlation, j, i, sum);
-        }
-    }
-    free(units);
-    return NULL;
 }
 
 static lq_error whiten(fitter *f, lq_fit_options options, lq_fit *fit)
@@ -356,7 +311,8 @@ lq_error lq_fit_points(lq_pool *pool, const lq_model *model, const lq_point *poi
         fit->rows = estimates[i].rows < fit->rows ? estimates[i].rows : fit->rows;
     }
     LQ_TRY(take_data(&f, data));
-    LQ_TRY(correlate(&f, estimates));
+    f.correlation = new_matrix(pool, count, count);
+    LQ_TRY(lq_correlation_matrix(pool->ensemble, f.means, estimates, count, f.correlation->data));
     LQ_TRY(whiten(&f, options, fit));
     LQ_TRY(find_minimum(&f, fit));
     if (!f.problem.whitening)
@@ -380,4 +336,13 @@ lq_error lq_fit_data(lq_pool *pool, const lq_model *model, const lq_datum *data,
     judge_by_dof(fit);
     give_parameters(&f, fit);
     return NULL;
+}
+
+const char *const lq_fit_figure_names[] = {"chi2",    "dof",       "chi2_expected",
+                                           "p_value", "condition", NULL};
+
+double lq_fit_figure(const lq_fit *fit, size_t place)
+{
+    return (double[]){fit->chi2, (double)fit->dof, fit->chi2_expected, fit->p_value,
+                      fit->condition}[place];
 }

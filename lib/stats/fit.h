@@ -25,6 +25,10 @@ typedef struct {
     double widening; /* of the errors, if R is known from few rows; else 1 */
 } lq_fit;
 
+/* The rows that follow the parameters in a table, from chi2 on. NULL-terminated. */
+extern const char *const lq_fit_figure_names[];
+double lq_fit_figure(const lq_fit *fit, size_t place);
+
 /* Each point, in the order of x, comes with its estimate. */
 LQ_CHECKED lq_error lq_fit_points(lq_pool *pool, const lq_model *model, const lq_point *points,
                                   const lq_estimate *estimates, size_t count,

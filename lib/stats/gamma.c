@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "stats/correlate.h"
+#include "stats/sums.h"
 
 #include <float.h>
 #include <math.h>

@@ -34,6 +34,8 @@ static lq_error assign_roles(lq_model *model)
         linear[i] = true;
         model->linear[model->roles[i]] = linear[i] = lq_is_linear(e, linear);
     }
+    if (model->count > 1 && e->symbol_count == model->count + model->has_period)
+        return lq_fail(LQ_USAGE, "it has no x; that is the variable, whatever the table calls it");
     return model->count > 0 ? NULL : lq_fail(LQ_USAGE, "the model has no parameter");
 }
 

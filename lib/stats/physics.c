@@ -1,25 +1,51 @@
 #include "stats/physics.h"
 
+#include "core/memory.h"
 #include "core/text.h"
+#include "stats/lookup.h"
 #include "stats/names.h"
 
+#include <float.h>
+#include <gsl/gsl_roots.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define FLOW_REFERENCE 0.3
 
-enum { STENCIL = 6 };
+enum { STENCIL = 6, MOST_STEPS = 200 };
 
-/* Where a function passes `target`, being below it at `low` and not at `high`. */
-static double bisect(double (*function)(const void *, double), const void *context, double target,
-                     double low, double high)
+typedef struct {
+    double (*function)(const void *context, double x);
+    const void *context;
+    double target;
+} equation;
+
+static double excess(double x, void *argument)
 {
-    for (int step = 0; step < 64; step++) {
-        double middle = (low + high) / 2;
-        *(function(context, middle) < target ? &low : &high) = middle;
+    const equation *e = argument;
+    return e->function(e->context, x) - e->target;
+}
+
+/* Where the function rises through its target, to the last digits. That may be at either end. */
+static double solve(equation e, double low, double high)
+{
+    double at_low = excess(low, &e), at_high = excess(high, &e);
+    if (!isfinite(at_low + at_high))
+        return NAN;
+    if (at_low >= 0 || at_high <= 0)
+        return at_low >= 0 ? low : high;
+    gsl_root_fsolver *solver = lq_allocated(gsl_root_fsolver_alloc(gsl_root_fsolver_brent));
+    gsl_function function = {excess, &e};
+    gsl_root_fsolver_set(solver, &function, low, high);
+    for (int step = 0; step < MOST_STEPS && high - low > 4 * DBL_EPSILON * fabs(high); step++) {
+        gsl_root_fsolver_iterate(solver);
+        low = gsl_root_fsolver_x_lower(solver);
+        high = gsl_root_fsolver_x_upper(solver);
     }
-    return high;
+    double root = gsl_root_fsolver_root(solver);
+    gsl_root_fsolver_free(solver);
+    return root;
 }
 
 /* log(a / b) + log(c / d) + ... for as many inputs as the context says. */
@@ -59,7 +85,8 @@ static double cosh_mass(const void *context, const double *input, double *slope)
     double fall = log_of_ratios(&one_ratio, input, slope);
     if (!(fall > 0))
         return NAN;
-    double mass = bisect(log_cosh_ratio, d, fall, 0, (fall + M_LN2) / (d->far - d->near));
+    double mass =
+        solve((equation){log_cosh_ratio, d, fall}, 0, (fall + M_LN2) / (d->far - d->near));
     double rate = d->far * tanh(mass * d->far) - d->near * tanh(mass * d->near);
     slope[0] /= rate;
     slope[1] /= rate;
@@ -94,8 +121,7 @@ lq_error lq_add_effective_mass(lq_catalog *catalog, const char *typed, double pe
     lq_curve curve;
     LQ_TRY(lq_find_curve(catalog, typed, &curve));
     LQ_TRY(lq_period_of(pool->ensemble, period, &period));
-    char *of = lq_format("of=%.*s", (int)strcspn(curve.name, "["), curve.name);
-    const char *name = make_name(pool, "effective_mass", of, curve.name, NULL);
+    const char *name = lq_pool_adopt(pool, lq_name_derived_from("effective_mass", curve.name));
     if (lq_curve_named(catalog, name))
         return NULL;
     if (period > 0 && curve.points[curve.count - 1].x > period)
@@ -146,7 +172,7 @@ static double flow_at(const void *context, double t)
 /* t0 or w0 from the crossing between the two times. */
 static double scale_between(const flow_curve *f, double early, double late, double *slope)
 {
-    double t = bisect(flow_at, f, FLOW_REFERENCE, early, late), rate = 0;
+    double t = solve((equation){flow_at, f, FLOW_REFERENCE}, early, late), rate = 0;
     for (size_t i = 0; i < f->count; i++) {
         double derivative;
         slope[i] = share_of_node(f, i, t, &derivative);

@@ -1,7 +1,7 @@
 #include "stats/quantity.h"
 
 #include "core/memory.h"
-#include "stats/timeline.h"
+#include "stats/sums.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,10 +9,7 @@
 
 void *lq_pool_adopt(lq_pool *pool, void *block)
 {
-    if (pool->count == pool->room) {
-        pool->room = 2 * pool->room + 64;
-        pool->blocks = lq_resize(pool->blocks, pool->room * sizeof *pool->blocks);
-    }
+    pool->blocks = lq_reach(pool->blocks, &pool->room, pool->count, sizeof *pool->blocks);
     return pool->blocks[pool->count++] = block;
 }
 
@@ -118,8 +115,10 @@ const lq_quantity *lq_apply(lq_pool *pool, lq_function function, const void *con
 }
 
 /* Moves *row on to the sample. False if the series lacks it. */
-static bool seek(const lq_series *series, size_t sample, size_t *row)
+static inline bool seek(const lq_series *series, size_t sample, size_t *row)
 {
+    if (!series->sample)
+        return (*row = sample) < series->count;
     while (*row < series->count && lq_sample_at(series, *row) < sample)
         ++*row;
     return *row < series->count && lq_sample_at(series, *row) == sample;

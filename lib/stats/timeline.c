@@ -1,6 +1,7 @@
 #include "stats/timeline.h"
 
 #include "core/memory.h"
+#include "stats/sums.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
@@ -134,24 +135,6 @@ void lq_clear_timeline(lq_timeline *timeline)
     free(timeline->chains);
     free(timeline->time);
     *timeline = (lq_timeline){0};
-}
-
-double lq_sum_about(const double *value, size_t count, double centre)
-{
-    if (count > 256)
-        return lq_sum_about(value, count / 2, centre) +
-               lq_sum_about(value + count / 2, count - count / 2, centre);
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < count; i++)
-        sum += value[i] - centre;
-    return sum;
-}
-
-double lq_mean_of(const double *value, size_t count)
-{
-    double rough = value[0] + lq_sum_about(value, count, value[0]) / (double)count;
-    return rough + lq_sum_about(value, count, rough) / (double)count;
 }
 
 void lq_centre_chains(const lq_timeline *timeline, const double *value, double *centred)

@@ -20,10 +20,6 @@ typedef struct {
 lq_timeline lq_make_timeline(const lq_ensemble *ensemble, const lq_series *series);
 void lq_clear_timeline(lq_timeline *timeline);
 
-/* Sums and means that lose no digits to an offset. The mean of equal values is that value. */
-double lq_sum_about(const double *value, size_t count, double centre);
-double lq_mean_of(const double *value, size_t count);
-
 /* `centred` is `value` less the mean of its own chain. */
 void lq_centre_chains(const lq_timeline *timeline, const double *value, double *centred);
 

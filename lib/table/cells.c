@@ -24,10 +24,23 @@ static bool separates_by_blanks(char separator)
     return separator == LQ_BLANKS || separator == LQ_WIDE_BLANKS;
 }
 
+/* The commas in a name such as m[beta=6,L=8] separate no cells. */
+static char *skip_pairs(char *c, const char *comma, const char *end)
+{
+    char *open = memchr(c, '[', (size_t)(comma - c));
+    if (!open || !memchr(open, '=', (size_t)(comma - open)))
+        return c;
+    char *close = open + 1 + strcspn(open + 1, "[]");
+    return close < end && *close == ']' ? close : c;
+}
+
 static inline char *find_separator(char *c, char *end, char separator)
 {
     if (!separates_by_blanks(separator)) {
         char *found = memchr(c, separator, (size_t)(end - c));
+        char *past = found && separator == ',' ? skip_pairs(c, found, end) : c;
+        if (found && past > found)
+            found = memchr(past, separator, (size_t)(end - past));
         return found ? found : end;
     }
     c += strcspn(c, " \t");

@@ -204,7 +204,7 @@ static bool may_be_one_column(scanner s, size_t place)
 {
     for (int seen = 0; seen < MOST_TITLE_LINES; seen++, place = next_content(s, place + 1)) {
         if (!likeliest_separator(s, place, true))
-            break;
+            return seen > 0;
         if (survey(s, place, LQ_BLANKS).numbers != 1 || s.cells->count != 1 ||
             lq_read_cell(s.cells->cell[0]).decimal_mark == '.')
             return false;

@@ -4,14 +4,10 @@
 #include "core/memory.h"
 #include "core/text.h"
 #include "table/layout.h"
-#include "table/number.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-enum { MOST_COMMENTS = 1000 };
 
 typedef struct {
     lq_lines *lines;
@@ -23,8 +19,8 @@ typedef struct {
     char *opening; /* the first word of the table's title or header */
     lq_cells cells;
     lq_row row;
-    char *comments[MOST_COMMENTS + 1];
-    size_t comment_count;
+    char **comments; /* NULL-terminated */
+    size_t comment_count, comment_room;
     uint64_t history_line; /* of a table of lq's that has not ended */
     bool past_history, seen_history;
 } reader;
@@ -35,6 +31,13 @@ static void forget_comments(reader *r)
         free(r->comments[--r->comment_count]);
         r->comments[r->comment_count] = NULL;
     }
+}
+
+static void keep_comment(reader *r, lq_cell comment)
+{
+    r->comments = lq_reach(r->comments, &r->comment_room, r->comment_count + 1, sizeof(char *));
+    r->comments[r->comment_count++] = lq_format("%.*s", (int)comment.length, comment.text);
+    r->row.comments = r->comments;
 }
 
 static lq_error miss_end(reader *r)
@@ -69,9 +72,8 @@ static lq_error pass_over(reader *r, size_t count, bool keep_comments)
             r->history_line = 0;
         if (keep_comments && (kind == LQ_LINE_END || line.number == r->history_line))
             forget_comments(r);
-        if (keep_comments && (kind == LQ_LINE_COMMENT || kind == LQ_LINE_HISTORY) &&
-            r->comment_count < MOST_COMMENTS)
-            r->comments[r->comment_count++] = lq_format("%.*s", (int)comment.length, comment.text);
+        if (keep_comments && (kind == LQ_LINE_COMMENT || kind == LQ_LINE_HISTORY))
+            keep_comment(r, comment);
         lq_lines_drop(r->lines, 1);
     }
     return NULL;
@@ -246,90 +248,14 @@ lq_error lq_read_tables(const char *const *paths, bool partial, lq_row_taker tak
         reader r = {.partial = partial, .take = take, .context = context};
         LQ_TRY(lq_lines_open(*paths, &r.lines));
         r.row.file = lq_lines_name(r.lines);
+        r.comments = lq_reach(NULL, &r.comment_room, 0, sizeof(char *));
         lq_error error = lq_lines_close(r.lines, read_rows(&r));
         forget_comments(&r);
+        free(r.comments);
         lq_clear_layout(&r.layout);
         free(r.cells.cell);
         free(r.opening);
         LQ_TRY(error);
     }
     return NULL;
-}
-
-static lq_error note_decimal_mark(lq_row *row, lq_cell cell, char mark)
-{
-    uint64_t *first = mark == '.' ? &row->point_line : &row->comma_line;
-    uint64_t other = mark == '.' ? row->comma_line : row->point_line;
-    if (other)
-        return lq_fail(LQ_FAILURE,
-                       "%.40s has a %s, but a number in line %" PRIu64 " has a %s; one of them may "
-                       "separate thousands",
-                       cell.text, mark == '.' ? "point" : "comma", other,
-                       mark == '.' ? "comma" : "point");
-    *first = *first ? *first : row->line;
-    row->comma_is_decimal |= mark == ',' && !lq_may_group_thousands(cell);
-    return NULL;
-}
-
-static lq_error read_any_number(lq_row *row, size_t column, double *value)
-{
-    lq_cell cell = row->cells[column];
-    lq_cell_value read = lq_read_cell(cell);
-    *value = read.value;
-    if (read.kind == LQ_CELL_WORD || read.kind == LQ_CELL_NOT_FINITE)
-        return lq_fail(LQ_FAILURE, "%s: '%.40s' is not a %s", row->names[column], cell.text,
-                       read.kind == LQ_CELL_WORD ? "number"
-                                                 : "finite number; a missing value is NA");
-    if (read.decimal_mark == ',' || (read.decimal_mark && !row->point_line))
-        return note_decimal_mark(row, cell, read.decimal_mark);
-    return NULL;
-}
-
-lq_error lq_row_numbers(lq_row *row, const size_t *columns, size_t count, double *values)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (row->point_line)
-            i += lq_read_decimals(row->cells, columns + i, count - i, values + i);
-        if (i < count)
-            LQ_TRY(read_any_number(row, columns[i], &values[i]));
-    }
-    return NULL;
-}
-
-lq_error lq_row_number(lq_row *row, size_t column, double *value)
-{
-    return lq_row_numbers(row, &column, 1, value);
-}
-
-bool lq_row_holds_word(const lq_row *row, size_t column)
-{
-    return lq_read_cell(row->cells[column]).kind == LQ_CELL_WORD;
-}
-
-int lq_row_column(const lq_row *row, const char *name)
-{
-    int exact = lq_find_name((const char *const *)row->names, name);
-    for (size_t i = 0; exact < 0 && i < row->columns; i++)
-        if (strcasecmp(row->names[i], name) == 0)
-            return (int)i;
-    return exact;
-}
-
-int lq_row_error_column(const lq_row *row, size_t column)
-{
-    char *name = lq_format("%s_error", row->names[column]);
-    int found = lq_row_column(row, name);
-    name[strlen(row->names[column])] = ' ';
-    found = found < 0 ? lq_row_column(row, name) : found;
-    free(name);
-    return found < 0 && lq_row_column(row, "error") == (int)column + 1 ? (int)column + 1 : found;
-}
-
-const char *lq_row_comment(const lq_row *row, const char *prefix)
-{
-    const char *found = NULL;
-    for (char *const *comment = row->comments; *comment; comment++)
-        if (strncmp(*comment, prefix, strlen(prefix)) == 0)
-            found = *comment + strlen(prefix);
-    return found;
 }

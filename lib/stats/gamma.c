@@ -95,18 +95,24 @@ static double error_of_rho(const double *rho, size_t lags, double n, size_t t)
 
 /* The first lag below `end` at which rho is within its error of zero, or 0. That error costs a
  * pass over rho. Its sum taken to infinity bounds it closely, and follows for all lags at once
- * from the autocorrelation of rho. */
+ * from the autocorrelation of rho. So does, by the triangle inequality, how much it can have grown
+ * since the last lag at which it was known. */
 static size_t tail_window(const double *rho, size_t lags, size_t end, double n, size_t least)
 {
     double *mirrored = lq_new(2 * lags * sizeof *mirrored), *sums = lq_new(2 * end * sizeof *sums);
     for (size_t t = 0; t < lags; t++)
         mirrored[lags - 1 + t] = mirrored[lags - 1 - t] = rho[t];
     lq_add_lagged_products(mirrored, 2 * lags - 1, 0, 2 * end, sums);
-    size_t t = least > 1 ? least : 1;
-    for (; t < end; t++) {
-        double r = rho[t], rounding = 1e-10 * sums[0];
+    size_t t = least > 1 ? least : 1, known = 0;
+    for (double error = INFINITY, rounding = 1e-10 * sums[0]; t < end; t++) {
+        double r = rho[t];
         double bound = sums[0] * (1 + 2 * r * r) + sums[2 * t] - 4 * r * sums[t] + rounding;
-        if (r < sqrt(bound / n) && r < error_of_rho(rho, lags, n, t))
+        double growth = 2 * sqrt(sums[0] - sums[t - known] + rounding) +
+                        fabs(r - rho[known]) * sqrt(2 * sums[0]);
+        if (r >= sqrt(bound / n) || r >= error + growth / sqrt(n))
+            continue;
+        error = error_of_rho(rho, lags, n, known = t);
+        if (r < error)
             break;
     }
     free(mirrored);

@@ -13,7 +13,7 @@ int lq_spinors_of(lq_source_kind kind)
     return kind == LQ_POINT ? LQ_SPINS * LQ_COLOURS : kind == LQ_WALL ? LQ_SPINS : 1;
 }
 
-static philox_block draw(uint64_t key, size_t site, int which)
+LQ_INLINE philox_block draw(uint64_t key, size_t site, int which)
 {
     return philox((philox_block){{(uint32_t)site, 0, 0, FIRST_DRAW + which}}, key, PHILOX_ROUNDS);
 }
@@ -43,20 +43,26 @@ static lq_error fill_wall(lq_quark_source source, uint64_t key, lq_spinor_view s
     return NULL;
 }
 
-/* Marsaglia's polar method, on the midpoints of 2^32 intervals, which are never 0. */
+/* Marsaglia's polar method, on the midpoints of 2^32 intervals, which are never 0. The points are
+ * chosen first and without a branch, so that their logarithms can overlap. */
 static void draw_gaussians(const void *key, size_t site, double reals[LQ_SPINOR_REALS])
 {
-    for (int filled = 0, which = 0; filled < LQ_SPINOR_REALS; which++) {
+    enum { PAIRS = LQ_SPINOR_REALS / 2 };
+    double points[PAIRS + 1][2];
+    for (int kept = 0, which = 0; kept < PAIRS; which++) {
         philox_block bits = draw(*(const uint64_t *)key, site, which);
-        for (int i = 0; i < 4 && filled < LQ_SPINOR_REALS; i += 2) {
-            double u = (bits.w[i] + 0.5) * 0x1p-31 - 1, v = (bits.w[i + 1] + 0.5) * 0x1p-31 - 1;
-            double squared = u * u + v * v;
-            if (squared >= 1)
-                continue;
-            double scale = sqrt(-log(squared) / squared);
-            reals[filled++] = u * scale;
-            reals[filled++] = v * scale;
+        LQ_UNROLL
+        for (int i = 0; i < 4; i += 2) {
+            double u = points[kept][0] = (bits.w[i] + 0.5) * 0x1p-31 - 1;
+            double v = points[kept][1] = (bits.w[i + 1] + 0.5) * 0x1p-31 - 1;
+            kept += u * u + v * v < 1;
         }
+    }
+    for (int i = 0; i < PAIRS; i++) {
+        double u = points[i][0], v = points[i][1], squared = u * u + v * v;
+        double scale = sqrt(-log(squared) / squared);
+        reals[2 * i] = u * scale;
+        reals[2 * i + 1] = v * scale;
     }
 }
 

@@ -326,14 +326,61 @@ link_at() {
         fields -n 4 | lq-convert -q --to $format | cat >whole
         read -r each _ < <(lq-info whole | column bytes)
         read -ra numbers < <(lq-info whole | column config)
-        places=($((each * 3 / 2)) "$each")
-        [[ $format != ildg ]] || unset 'places[1]'
-        for place in "${places[@]}"; do
+        for place in $((each * 3 / 2)) "$each"; do
             cp whole joined
             overwrite joined "$place" '\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f'
             lq-select --salvage joined -o saved.lq
             [[ $(lq-info saved.lq | column config) == "${numbers[0]} ${numbers[2]} ${numbers[3]}" ]]
             [[ $(lq-select --last 2 saved.lq | digest) == $(lq-select --last 2 whole | digest) ]]
+        done
+    done
+}
+
+@test "a salvage gets past damage to any LIME record, and gives no field another's labels" {
+    fields -L 2x2x2x4 -n 4 -o chain.lq
+    { lq-select --first 1 chain.lq && lq-select --config 3 chain.lq | lq-smear --ape 0.5 &&
+        lq-select --drop 2 chain.lq; } >mixed.lq
+    lq-select --config 2 mixed.lq >others.lq
+    lq-select --drop 2 mixed.lq >>others.lq
+    for format in ildg scidac; do
+        lq-convert --to $format mixed.lq | cat >whole
+        read -r first second _ < <(lq-info whole | column bytes)
+        expected=$(lq-convert --to $format others.lq | lq-measure -m plaquette | grep -v '^#')
+        count=0
+        mapfile -t heads < <(LC_ALL=C grep -aboP 'Eg\x89\xab' whole | cut -d : -f 1)
+        for head in "${heads[@]}"; do
+            ((head >= first && head < first + second)) || continue
+            places=(0 8 13) # the magic, and two bytes of the length
+            [[ $(tail -c +$((head + 17)) whole | head -c 18 | tr -d '\0') != *-binary-data ]] || places+=(16)
+            for place in "${places[@]}"; do
+                cp whole joined
+                flip joined $((head + place))
+                [[ $(lq-select --salvage <joined 2>warnings | lq-measure -m plaquette | grep -v '^#') == "$expected" ]]
+                grep -q warning warnings
+                count=$((count + 1))
+            done
+        done
+        ((count >= 13))
+        for cut in 20 150 400; do
+            [[ $(head -c $((first + cut)) whole | lq-select --salvage | lq-info | column config) == 2 ]]
+        done
+    done
+}
+
+@test "files with room for it keep the gauge of each field" {
+    fields -L 2 | lq-gaugefix --anneal 5 --copies 2 --flips --keep first,best -o fixed.lq
+    labels=$(lq-measure -m link_trace,polyakov fixed.lq | column observable)
+    [[ $labels == *"link_trace[gauge=landau,anneal=5,copies=2,flips=yes,copy=best]"* ]]
+    for format in nersc ildg scidac; do
+        [[ $(lq-convert --to $format fixed.lq | lq-measure -m link_trace,polyakov | column observable) == "$labels" ]]
+    done
+}
+
+@test "a third row that is added on the way out is the one that lq would store" {
+    for precision in double single; do
+        fields --precision $precision -o two.lq
+        for format in nersc ildg npy $([[ $precision == double ]] && echo openqcd || echo milc); do
+            cmp <(lq-convert two.lq --to "$format") <(lq-convert two.lq --rows 3 | lq-convert --to "$format")
         done
     done
 }

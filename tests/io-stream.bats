@@ -2,6 +2,10 @@
 load helpers
 load io
 
+threads() {
+    export OMP_NUM_THREADS=$1
+}
+
 @test "the example of the specification is a stream" {
     # shellcheck disable=SC2016
     sed -n '/^```hex/,/^```$/ { /```/d; s/#.*//; s/ *\([0-9a-f][0-9a-f]\) */\\x\1/gp }' \
@@ -87,6 +91,49 @@ load io
     fails_with 1 "record 3: the stream is cut short" lq-measure joined.lq
     fails_with 1 "the input is empty" lq-info /dev/null
     fails_with 1 "No space left" lq-convert a.lq -o /dev/full
+}
+
+@test "a record that goes through in pieces is cut short if any piece is damaged" {
+    threads 3
+    fields -L 12 -n 2 --thermalize 0 --codec plain -o whole.lq
+    for place in $(($(size whole.lq) * 3 / 4)) $(($(size whole.lq) - 41)); do
+        cp whole.lq a.lq
+        flip a.lq "$place"
+        for command in lq-select 'lq-select --codec packed' 'lq-source --wall 0'; do
+            run -1 bash -o pipefail -c "$command a.lq | cat >passed.lq"
+            [[ $output == *"a.lq: record 2 (config 1): checksum mismatch in chunk"* ]]
+            fails_with 1 "(config 1): the input is cut short" lq-info passed.lq
+            [[ $(lq-select --salvage --kind gauge passed.lq | lq-info | column config) == 0 ]]
+        done
+        fails_with 1 "record 2 (config 1): checksum mismatch" lq-select --config 0 a.lq -o b.lq
+    done
+    run -1 lq-select whole.lq -o /dev/full
+    [[ $output == "lq-select: cannot write /dev/full: No space left on device" ]]
+}
+
+# Behind --last, and from a foreign file, a record is held whole.
+@test "a record that goes through in pieces comes out as one that is held" {
+    fields -L 12x12x12x14 --thermalize 0 | lq-source --point 1,2,3,4 --precision half -o packed.lq
+    lq-select packed.lq --codec plain -o plain.lq
+    for codec in plain packed; do
+        expected=$(lq-select --last 1 plain.lq --codec $codec | stream-reader | cksum)
+        for threads in 1 3; do
+            threads "$threads"
+            [[ $(lq-select packed.lq --codec $codec | stream-reader | cksum) == "$expected" ]]
+            [[ $(lq-select <(cat plain.lq) --codec $codec | stream-reader | cksum) == "$expected" ]]
+        done
+    done
+    lq-select plain.lq -o again.lq
+    (($(size again.lq) < $(size packed.lq) + 1000 && $(size packed.lq) < $(size plain.lq) * 3 / 4))
+    lq-select --kind gauge plain.lq | lq-convert -o field.ildg
+    [[ $(lq-source --wall random field.ildg | digest) == $(lq-convert field.ildg | lq-source --wall random | digest) ]]
+}
+
+@test "the tools that only pass a field on or check it do not hold it" {
+    threads 1
+    lq-gen -L 20 -n 1 --start cold --thermalize 0 | usage 1 lq-select | usage 2 lq-source --point 0,0,0,0 |
+        usage 3 lq-info --verify >table
+    cat 1 2 3 | awk '$3 > 20 ^ 4 * 384 / 2 { held = 1 } END { exit held || NR != 3 }'
 }
 
 picked() {

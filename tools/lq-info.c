@@ -81,8 +81,8 @@ static lq_error run(lq_command *command, void *argument)
 {
     job *listing = argument;
     LQ_TRY(lq_output_open(command->output, LQ_TEXT, &listing->table.output));
-    lq_error error =
-        lq_for_each_record(command, listing->verify ? LQ_READ_ALL : LQ_READ_HEADERS, list, listing);
+    lq_error error = lq_for_each_record(
+        command, listing->verify ? LQ_READ_VERIFYING : LQ_READ_HEADERS, list, listing);
     if (!error)
         start(listing);
     lq_header_clear(&listing->previous);

@@ -34,8 +34,10 @@ static lq_error pick_all(const lq_command *command, job *picking)
 {
     if (lq_command_given(command, "last"))
         LQ_TRY(lq_tail_new(picking->last, &picking->tail));
-    LQ_TRY(lq_for_each_record(command, picking->salvage ? LQ_READ_SALVAGE : LQ_READ_ALL, pick,
-                              picking));
+    lq_reading reading = picking->salvage ? LQ_READ_SALVAGE
+                         : picking->tail  ? LQ_READ_ALL
+                                          : LQ_READ_IN_PASSING;
+    LQ_TRY(lq_for_each_record(command, reading, pick, picking));
     if (picking->salvage && picking->records == 0)
         return lq_fail(LQ_FAILURE, "the input holds no whole record");
     if (picking->selection.taken == 0)

@@ -11,8 +11,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
-
 void *lq_allocated(void *memory)
 {
     if (!memory) {
@@ -46,7 +44,7 @@ void *lq_reach(void *array, size_t *room, size_t index, size_t element_size)
 void *lq_resize_large(void *memory, size_t size)
 {
     char *resized = lq_resize(memory, size);
-    if (size >= HUGE_PAGE) {
+    if (size >= LQ_HUGE_PAGE) {
         /* The whole mapping, since the next realloc could not move one that is split. */
         size_t lead = (uintptr_t)resized % (size_t)sysconf(_SC_PAGESIZE);
         madvise(resized - lead, lead + malloc_usable_size(resized), MADV_HUGEPAGE);
@@ -130,14 +128,14 @@ lq_error lq_check_memory(double size, uint64_t available, const char *purpose)
 
 lq_error lq_allocate(size_t size, const char *purpose, void **memory)
 {
-    size_t alignment = size >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+    size_t alignment = size >= LQ_HUGE_PAGE ? LQ_HUGE_PAGE : LQ_CACHE_LINE;
     *memory = NULL;
-    if (size >= HUGE_PAGE)
+    if (size >= LQ_HUGE_PAGE)
         LQ_TRY(lq_check_memory((double)size, lq_memory_available(), purpose));
     if (posix_memalign(memory, alignment, size ? size : 1) != 0)
         return lq_fail(LQ_FAILURE, "not enough memory for %s: it needs %.4g GB", purpose,
                        (double)size / 1e9);
-    if (size >= HUGE_PAGE)
+    if (size >= LQ_HUGE_PAGE)
         madvise(*memory, size, MADV_HUGEPAGE);
     return NULL;
 }
@@ -150,9 +148,9 @@ bool lq_is_zero(const void *memory, size_t size)
 
 lq_pages lq_pages_within(void *memory, size_t size)
 {
-    size_t lead = least(size, -(uintptr_t)memory % HUGE_PAGE);
+    size_t lead = least(size, -(uintptr_t)memory % LQ_HUGE_PAGE);
     char *start = (char *)memory + lead;
-    return (lq_pages){start, start + (size - lead) / HUGE_PAGE * HUGE_PAGE};
+    return (lq_pages){start, start + (size - lead) / LQ_HUGE_PAGE * LQ_HUGE_PAGE};
 }
 
 bool lq_discard(lq_pages pages)
@@ -168,4 +166,13 @@ void lq_zero(void *memory, size_t size)
         pages.end = pages.start;
     memset(memory, 0, (size_t)(pages.start - (char *)memory));
     memset(pages.end, 0, (size_t)((char *)memory + size - pages.end));
+}
+
+void lq_fault_ahead(void *piece, size_t size, const void *end, int threads)
+{
+    const size_t room = (size_t)((const char *)end - (char *)piece);
+    const size_t lead = (size_t)threads * LQ_HUGE_PAGE;
+    for (size_t at = -(uintptr_t)piece % LQ_HUGE_PAGE; threads > 1 && at < size && at + lead < room;
+         at += LQ_HUGE_PAGE) /* a write that cannot undo another thread's */
+        __atomic_fetch_add((volatile char *)piece + at + lead, 0, __ATOMIC_RELAXED);
 }

@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { LQ_CACHE_LINE = 64, LQ_HUGE_PAGE = 2 << 20 };
+
 /* For small objects, whose size no input decides. If even that much is missing, no error could
  * be built either, so these end the process with status 1. lq_new gives zeroed memory. */
 LQ_NEVER_NULL void *lq_new(size_t size);
@@ -43,5 +45,9 @@ LQ_CHECKED bool lq_discard(lq_pages pages);
 
 /* As memset to 0 for memory from the heap, but a large size takes next to no time or memory. */
 void lq_zero(void *memory, size_t size);
+
+/* For threads that fill new memory up to `end` in small pieces, in order, to call for each piece.
+ * It has one of them fault in each huge page early. Else all would, and each would clear a copy. */
+void lq_fault_ahead(void *piece, size_t size, const void *end, int threads);
 
 #endif

@@ -205,19 +205,6 @@ lq_error lq_output_give(lq_output *output, void *bytes, size_t size)
     return lq_output_write(output, rest.iov_base, rest.iov_len);
 }
 
-lq_error lq_output_spend(lq_output *output, void *bytes, size_t size)
-{
-    if (!output->is_pipe)
-        return lq_output_write(output, bytes, size);
-    lq_pages gift = lq_pages_within(bytes, size);
-    LQ_TRY(lq_output_write(output, bytes, (size_t)(gift.start - (char *)bytes)));
-    lq_error error = lq_output_give(output, gift.start, (size_t)(gift.end - gift.start));
-    if (!lq_discard(gift))
-        return lq_first_error(error, lq_fail_errno("cannot release what went to %s", output->name));
-    LQ_TRY(error);
-    return lq_output_write(output, gift.end, (size_t)((char *)bytes + size - gift.end));
-}
-
 lq_error lq_output_flush(lq_output *output)
 {
     if (fflush(output->file) != 0 || ferror(output->file))

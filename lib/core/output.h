@@ -41,9 +41,6 @@ LQ_CHECKED lq_error lq_output_write(lq_output *output, const void *bytes, size_t
  * is no telling when they have been read: they must never be written to again, only discarded. */
 LQ_CHECKED lq_error lq_output_give(lq_output *output, void *bytes, size_t size);
 
-/* Writes memory from the heap by the cheaper of these ways, and leaves its content unspecified. */
-LQ_CHECKED lq_error lq_output_spend(lq_output *output, void *bytes, size_t size);
-
 /* Also reports any earlier failure of stdio calls on `file`. */
 LQ_CHECKED lq_error lq_output_flush(lq_output *output);
 

@@ -3,33 +3,29 @@
 #define LQ_IO_INSPECT_H
 
 #include "io/bytes.h"
-#include "io/record.h"
+#include "io/link.h"
 
 /* Counts of links, or of a spinor's sites. All zero is nothing found. */
 typedef struct {
     uint64_t faulty, first_faulty;
-    uint64_t negated, zero; /* among the t links of the last time slice */
+    uint64_t negated, zero;     /* among the t links of the last time slice */
+    double link[LQ_LINK_REALS]; /* the first faulty one */
 } lq_findings;
 
-/* Looks at the whole sites in `size` bytes from `offset`. Parts may come in any order. */
-lq_findings lq_inspect(lq_shape shape, const void *payload, size_t offset, size_t size);
-void lq_add_findings(lq_findings *total, lq_findings part);
+/* Looks at the whole sites in a part of a payload: the `size` bytes from `offset` on. */
+lq_findings lq_inspect(lq_shape shape, const void *part, size_t offset, size_t size);
+void lq_add_findings(lq_findings *total, const lq_findings *part);
 
-/* So many faults that there is no use in reading on to the checksum. */
-static inline bool lq_is_hopeless(lq_findings findings)
-{
-    return findings.faulty > 1 << 16;
-}
+/* The whole payload, on several threads. */
+lq_findings lq_inspect_all(lq_shape shape, const void *payload);
 
 /* The error that names the first fault, if there is one. */
-LQ_CHECKED lq_error lq_refuse_faults(lq_findings findings, lq_shape shape, const void *payload);
+LQ_CHECKED lq_error lq_refuse_faults(const lq_findings *findings, lq_shape shape);
 
 typedef enum { LQ_PERIODIC, LQ_ANTIPERIODIC, LQ_OPEN } lq_boundary;
 
-/* For a field that was inspected in full: what its last time slice says, unless there is a fault.
- */
-LQ_CHECKED lq_error lq_judge(lq_findings findings, lq_shape shape, const void *payload,
-                             lq_boundary *boundary);
+/* What the last time slice of a wholly inspected field says, unless there is a fault. */
+LQ_CHECKED lq_error lq_judge(const lq_findings *findings, lq_shape shape, lq_boundary *boundary);
 
 /* Negates the t links of the last time slice. */
 void lq_flip_boundary(lq_shape shape, void *payload);

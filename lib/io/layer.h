@@ -28,6 +28,16 @@ LQ_CHECKED lq_error lq_source_borrow(lq_source *source, const uint8_t **bytes, s
 /* The bytes behind an open descriptor, as they are. Closing the source leaves it open. */
 lq_source *lq_source_of_descriptor(int descriptor, const char *name);
 
+/* For reading past the buffer, once it is empty. Only a plain file or a pipe has a descriptor.
+ * A splice moves up to `size` bytes into another pipe by reference, and none if it fails. */
+size_t lq_source_buffered(const lq_source *source);
+int lq_source_descriptor(const lq_source *source);
+bool lq_source_is_pipe(const lq_source *source);
+size_t lq_source_splice(lq_source *source, int pipe, size_t size);
+
+/* The error for an input that ends too soon, after `size` bytes. */
+LQ_CHECKED lq_error lq_cut_short(uint64_t size);
+
 /* The layer that decompresses `below`, or one with no `pull` if that is not compressed. */
 LQ_CHECKED lq_error lq_decompressor(lq_source *below, lq_layer *layer);
 

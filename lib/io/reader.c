@@ -3,7 +3,7 @@
 #include "core/log.h"
 #include "core/memory.h"
 #include "io/scan.h"
-#include "io/stream/frame.h"
+#include "io/stream/payload.h"
 #include "io/worker.h"
 
 #include <errno.h>
@@ -84,16 +84,22 @@ static lq_error start(lq_scan *scan, lq_reader **started)
     return error;
 }
 
+/* A misspelt name is better found now than after hours of work on the files before it. */
+static lq_error check_request(const char *const *paths, const lq_command *command)
+{
+    lq_extents extents;
+    if (command->lattice)
+        LQ_TRY(lq_error_at(lq_parse_extents(command->lattice, LQ_USAGE, &extents), "--lattice"));
+    for (const char *const *path = paths; *path; path++)
+        LQ_TRY(lq_source_check_path(*path));
+    return NULL;
+}
+
 lq_error lq_reader_open_for(lq_reading reading, const char *const *paths, const lq_command *command,
                             lq_reader **reader)
 {
-    lq_extents extents;
     *reader = NULL;
-    if (command->lattice)
-        LQ_TRY(lq_error_at(lq_parse_extents(command->lattice, LQ_USAGE, &extents), "--lattice"));
-    /* A misspelt name is better found now than after hours of work on the files before it. */
-    for (const char *const *path = paths; *path; path++)
-        LQ_TRY(lq_source_check_path(*path));
+    LQ_TRY(check_request(paths, command));
     return start(lq_scan_new(NULL, paths, command, reading), reader);
 }
 
@@ -173,9 +179,40 @@ void lq_reader_close(lq_reader *reader)
         lq_worker_free(reader->worker, release);
 }
 
+static lq_error visit_in_passing(lq_visitor *visit, void *state, lq_record *record,
+                                 const lq_place *place, bool *enough)
+{
+    lq_unread *payload = record->unread;
+    lq_error error = visit(state, record, place, enough);
+    if (payload && payload->source && !error && !*enough)
+        return lq_place_blame(place, lq_read_payload(payload, LQ_VERIFY_PAYLOAD, record));
+    return payload && payload->is_to_blame ? lq_place_blame(place, error) : error;
+}
+
+/* Nothing can be read ahead here, and nothing needs to be. */
+static lq_error for_each_in_passing(const lq_command *command, lq_visitor *visit, void *state)
+{
+    LQ_TRY(check_request(command->inputs, command));
+    lq_scan *scan = lq_scan_new(NULL, command->inputs, command, LQ_READ_IN_PASSING);
+    lq_record record = {0};
+    lq_place place = {0};
+    lq_error error = NULL;
+    for (bool found = true, enough = false; !error && found && !enough;) {
+        error = lq_scan_next(scan, &record, &place, &found);
+        if (!error && found)
+            error = visit_in_passing(visit, state, &record, &place, &enough);
+    }
+    lq_place_clear(&place);
+    lq_record_free(&record);
+    lq_scan_free(scan);
+    return error;
+}
+
 lq_error lq_for_each_record(const lq_command *command, lq_reading reading, lq_visitor *visit,
                             void *state)
 {
+    if (reading == LQ_READ_IN_PASSING)
+        return for_each_in_passing(command, visit, state);
     lq_reader *reader;
     LQ_TRY(lq_reader_open_for(reading, command->inputs, command, &reader));
     lq_record record = {0};

@@ -11,6 +11,7 @@ typedef struct {
     lq_header header;
     void *payload;
     size_t size, capacity;
+    struct lq_unread *unread; /* in the place of the payload: see LQ_READ_IN_PASSING */
 } lq_record;
 
 /* Makes the payload `size` bytes long, reusing its memory if it can. Its content is unspecified. */
@@ -23,8 +24,7 @@ bool lq_record_is(const lq_record *record, const char *kind);
  * two halves. Filters mix it into their seed. */
 uint64_t lq_record_checksum(const lq_record *record);
 
-/* What the header of a field, which is a record of kind "gauge" or "spinor", says of its payload.
- */
+/* What the header of a field, a record of kind "gauge" or "spinor", says of its payload. */
 typedef struct {
     lq_extents extents;
     lq_precision precision;

@@ -188,7 +188,9 @@ static lq_error start(const lq_scan *scan, level *file)
 {
     static const lq_payload_use uses[] = {[LQ_READ_ALL] = LQ_DECODE_PAYLOAD,
                                           [LQ_READ_HEADERS] = LQ_SKIP_PAYLOAD,
-                                          [LQ_READ_SALVAGE] = LQ_SALVAGE_PAYLOAD};
+                                          [LQ_READ_SALVAGE] = LQ_SALVAGE_PAYLOAD,
+                                          [LQ_READ_VERIFYING] = LQ_VERIFY_PAYLOAD,
+                                          [LQ_READ_IN_PASSING] = LQ_LEAVE_PAYLOAD};
     file->started = true;
     if (file->parent)
         LQ_TRY(lq_source_decompress(&file->source));
@@ -288,6 +290,8 @@ static lq_error search_on(lq_scan *scan, uint64_t step_start)
     if (file->import.format ? file->import.shape.rows > 0 : !file->recovering)
         lq_label_lost_field(&scan->labeller, &file->labels, file->path);
     file->recovering = true;
+    if (file->import.at_next_field)
+        return NULL;
     if (lq_source_position(file->source) == step_start)
         LQ_TRY(lq_source_pass_over(file->source, 1));
     return lq_import_recover(&file->import);
@@ -322,6 +326,7 @@ lq_error lq_scan_next(lq_scan *scan, lq_record *record, lq_place *place, bool *f
             LQ_TRY(open_input(scan));
         lq_place_clear(place);
         lq_header_clear(&record->header);
+        record->unread = NULL;
         place->file = copy_of(lq_source_name(scan->top->source));
         uint64_t step_start = lq_source_position(scan->top->source);
         lq_error error = step(scan, record, place, found);

@@ -12,8 +12,12 @@ typedef struct lq_scan lq_scan;
 
 typedef enum {
     LQ_READ_ALL,
-    LQ_READ_HEADERS, /* payloads are left out, unchecked */
-    LQ_READ_SALVAGE, /* damage in a stream is a warning, and the whole records are delivered */
+    LQ_READ_HEADERS,   /* payloads are left out, unchecked */
+    LQ_READ_SALVAGE,   /* damage in a stream is a warning, and the whole records are delivered */
+    LQ_READ_VERIFYING, /* payloads are checked in full, but may be left out */
+    /* Only for lq_for_each_record: a record may be visited before its payload is read. The visitor
+     * can hand it to lq_writer_put. Otherwise it is checked afterwards, unless it was enough. */
+    LQ_READ_IN_PASSING,
 } lq_reading;
 
 /* Where a record lies, or where an error arose. */

@@ -161,14 +161,14 @@ bool lq_source_has_failed(const lq_source *source)
     return source->failed;
 }
 
-static size_t buffered(const lq_source *source)
+size_t lq_source_buffered(const lq_source *source)
 {
     return source->end - source->start;
 }
 
 uint64_t lq_source_position(const lq_source *source)
 {
-    return source->pulled - buffered(source);
+    return source->pulled - lq_source_buffered(source);
 }
 
 uint64_t lq_source_remaining(const lq_source *source)
@@ -192,18 +192,19 @@ static lq_error pull(lq_source *source, void *bytes, size_t size, size_t *got)
 /* Buffers `needed` bytes unless the input ends, taking up to `wanted` if they come at once. */
 static lq_error fill(lq_source *source, size_t needed, size_t wanted)
 {
-    if (buffered(source) >= needed || source->ended)
+    if (lq_source_buffered(source) >= needed || source->ended)
         return NULL;
     if (source->start + wanted > source->capacity) {
-        memmove(source->buffer, source->buffer + source->start, buffered(source));
+        memmove(source->buffer, source->buffer + source->start, lq_source_buffered(source));
         source->end -= source->start;
         source->start = 0;
         if (2 * wanted > source->capacity)
             source->buffer = lq_resize(source->buffer, source->capacity = 2 * wanted);
     }
-    while (buffered(source) < needed && !source->ended) {
+    while (lq_source_buffered(source) < needed && !source->ended) {
         size_t got;
-        LQ_TRY(pull(source, source->buffer + source->end, wanted - buffered(source), &got));
+        LQ_TRY(
+            pull(source, source->buffer + source->end, wanted - lq_source_buffered(source), &got));
         source->end += got;
     }
     return NULL;
@@ -213,8 +214,20 @@ lq_error lq_source_peek(lq_source *source, size_t size, const uint8_t **bytes, s
 {
     LQ_TRY(fill(source, size, size > SMALL_READ ? size : SMALL_READ));
     *bytes = source->buffer + source->start;
-    *available = lq_least(size, buffered(source));
+    *available = lq_least(size, lq_source_buffered(source));
     return NULL;
+}
+
+lq_error lq_cut_short(uint64_t size)
+{
+    return lq_fail(LQ_FAILURE, "the input is cut short: it ends after %" PRIu64 " bytes", size);
+}
+
+lq_error lq_source_peek_whole(lq_source *source, size_t size, const uint8_t **bytes)
+{
+    size_t available;
+    LQ_TRY(lq_source_peek(source, size, bytes, &available));
+    return available == size ? NULL : lq_cut_short(source->pulled);
 }
 
 lq_error lq_source_starts_with(lq_source *source, const void *magic, size_t size, bool *found)
@@ -230,7 +243,7 @@ static lq_error borrow_up_to(lq_source *source, uint64_t most, const uint8_t **b
 {
     LQ_TRY(fill(source, 1, most > SMALL_READ ? BLOCK : SMALL_READ));
     *bytes = source->buffer + source->start;
-    *size = lq_least(most, buffered(source));
+    *size = lq_least(most, lq_source_buffered(source));
     source->start += *size;
     return NULL;
 }
@@ -242,7 +255,7 @@ lq_error lq_source_borrow(lq_source *source, const uint8_t **bytes, size_t *size
 
 static lq_error read_some(lq_source *source, void *bytes, size_t size, size_t *got)
 {
-    if (buffered(source) == 0 && size >= SMALL_READ)
+    if (lq_source_buffered(source) == 0 && size >= SMALL_READ)
         return pull(source, bytes, size, got);
     const uint8_t *borrowed;
     LQ_TRY(borrow_up_to(source, size, &borrowed, got));
@@ -250,17 +263,12 @@ static lq_error read_some(lq_source *source, void *bytes, size_t size, size_t *g
     return NULL;
 }
 
-static lq_error cut_short(uint64_t size)
-{
-    return lq_fail(LQ_FAILURE, "the input is cut short: it ends after %" PRIu64 " bytes", size);
-}
-
 lq_error lq_source_read(lq_source *source, void *bytes, size_t size)
 {
     for (size_t done = 0, got; done < size; done += got) {
         LQ_TRY(read_some(source, (char *)bytes + done, size - done, &got));
         if (got == 0)
-            return cut_short(source->pulled);
+            return lq_cut_short(source->pulled);
     }
     return NULL;
 }
@@ -268,8 +276,8 @@ lq_error lq_source_read(lq_source *source, void *bytes, size_t size)
 lq_error lq_source_skip(lq_source *source, uint64_t size)
 {
     uint64_t remaining = lq_source_remaining(source);
-    if (size > buffered(source) && remaining != UINT64_MAX && size <= remaining) {
-        uint64_t jump = size - buffered(source);
+    if (size > lq_source_buffered(source) && remaining != UINT64_MAX && size <= remaining) {
+        uint64_t jump = size - lq_source_buffered(source);
         if (lseek(source->descriptor, (off_t)jump, SEEK_CUR) < 0)
             return lq_fail_errno("cannot read");
         source->start = source->end;
@@ -280,71 +288,26 @@ lq_error lq_source_skip(lq_source *source, uint64_t size)
         const uint8_t *bytes;
         LQ_TRY(borrow_up_to(source, size, &bytes, &got));
         if (got == 0)
-            return cut_short(source->pulled);
+            return lq_cut_short(source->pulled);
     }
     return NULL;
 }
 
-/* Moves what the source's pipe has, up to `size` bytes, into the claim's empty one, by reference.
- */
-static size_t divert(lq_source *source, lq_claim *claim, size_t size)
+int lq_source_descriptor(const lq_source *source)
 {
-    if (!claim->has_pipe && pipe2(claim->pipe, O_CLOEXEC) != 0)
-        return 0;
-    if (!claim->has_pipe)
-        fcntl(claim->pipe[1], F_SETPIPE_SZ, PIPE_SIZE / 2);
-    claim->has_pipe = true;
-    claim->descriptor = claim->pipe[0];
-    ssize_t count = splice(source->descriptor, NULL, claim->pipe[1], NULL, size, 0);
+    return source->descriptor;
+}
+
+bool lq_source_is_pipe(const lq_source *source)
+{
+    return source->is_pipe;
+}
+
+size_t lq_source_splice(lq_source *source, int pipe, size_t size)
+{
+    ssize_t count = splice(source->descriptor, NULL, pipe, NULL, size, 0);
     source->pulled += count < 0 ? 0 : (size_t)count;
     return count < 0 ? 0 : (size_t)count;
-}
-
-lq_error lq_source_claim(lq_source *source, lq_claim *claim, void *bytes, size_t size)
-{
-    size_t at_hand = lq_least(size, buffered(source));
-    LQ_TRY(lq_source_read(source, bytes, at_hand));
-    size -= at_hand;
-    claim->bytes = (char *)bytes + at_hand;
-    claim->size = 0;
-    claim->offset = -1;
-    uint64_t remaining = lq_source_remaining(source);
-    if (remaining != UINT64_MAX && size <= remaining) {
-        claim->descriptor = source->descriptor;
-        claim->offset = lseek(source->descriptor, 0, SEEK_CUR);
-        claim->size = size;
-        return lq_source_skip(source, size);
-    }
-    while (source->is_pipe && size > 0 && (claim->size = divert(source, claim, size)) > 0) {
-        size -= claim->size;
-        if (size > 0)
-            LQ_TRY(lq_claim_collect(claim));
-    }
-    return lq_source_read(source, claim->bytes, size); /* which also names any failure above */
-}
-
-lq_error lq_claim_collect(lq_claim *claim)
-{
-    while (claim->size > 0) {
-        ssize_t count = claim->offset < 0
-                            ? read(claim->descriptor, claim->bytes, claim->size)
-                            : pread(claim->descriptor, claim->bytes, claim->size, claim->offset);
-        if (count < 0 && errno == EINTR)
-            continue;
-        if (count <= 0)
-            return count < 0 ? lq_fail_errno("cannot read") : cut_short((uint64_t)claim->offset);
-        claim->bytes += count;
-        claim->size -= (size_t)count;
-        claim->offset += claim->offset < 0 ? 0 : count;
-    }
-    return NULL;
-}
-
-void lq_claim_free(lq_claim *claim)
-{
-    for (int end = 0; end < 2 && claim->has_pipe; end++)
-        close(claim->pipe[end]);
-    *claim = (lq_claim){0};
 }
 
 lq_error lq_source_read_some(lq_source *source, void *bytes, size_t size, size_t *got)

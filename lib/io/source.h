@@ -30,10 +30,11 @@ bool lq_source_has_failed(const lq_source *source);
 uint64_t lq_source_position(const lq_source *source);
 uint64_t lq_source_remaining(const lq_source *source);
 
-/* Shows the next `size` bytes, or fewer at the end, without consuming them. They stay valid until
- * the next call on the source. */
+/* Shows the next `size` bytes, without consuming them. They stay valid until the next call on the
+ * source. At the end there are fewer, which is an error only to lq_source_peek_whole. */
 LQ_CHECKED lq_error lq_source_peek(lq_source *source, size_t size, const uint8_t **bytes,
                                    size_t *available);
+LQ_CHECKED lq_error lq_source_peek_whole(lq_source *source, size_t size, const uint8_t **bytes);
 LQ_CHECKED lq_error lq_source_starts_with(lq_source *source, const void *magic, size_t size,
                                           bool *found);
 
@@ -41,23 +42,6 @@ LQ_CHECKED lq_error lq_source_starts_with(lq_source *source, const void *magic, 
  * straight into `bytes`, and a large skip in a plain file seeks. */
 LQ_CHECKED lq_error lq_source_read(lq_source *source, void *bytes, size_t size);
 LQ_CHECKED lq_error lq_source_skip(lq_source *source, uint64_t size);
-
-/* A read in two steps, so that threads which take turns at a source can copy side by side. Each
- * has a claim of its own, which starts as all zero. */
-typedef struct {
-    char *bytes;
-    size_t size; /* still to be copied */
-    int descriptor;
-    int64_t offset; /* in a file, or -1 */
-    bool has_pipe;
-    int pipe[2];
-} lq_claim;
-
-/* As lq_source_read, but the bytes are all there only after lq_claim_collect, which does not touch
- * the source. */
-LQ_CHECKED lq_error lq_source_claim(lq_source *source, lq_claim *claim, void *bytes, size_t size);
-LQ_CHECKED lq_error lq_claim_collect(lq_claim *claim);
-void lq_claim_free(lq_claim *claim);
 
 /* For text: from 1 to `size` bytes, or 0 at the end. These count as unannounced. */
 LQ_CHECKED lq_error lq_source_read_some(lq_source *source, void *bytes, size_t size, size_t *got);

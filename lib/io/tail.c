@@ -69,10 +69,7 @@ lq_error lq_tail_put(lq_tail *tail, const lq_record *record, bool starts_group)
 
 static lq_error replay_one(lq_source *source, lq_record *record, lq_writer *writer)
 {
-    lq_frame frame;
-    uint32_t chain;
-    LQ_TRY(lq_read_frame(source, &frame, &chain));
-    LQ_TRY(lq_read_record(source, &frame, chain, LQ_DECODE_PAYLOAD, (lq_herald){0}, record));
+    LQ_TRY(lq_read_record(source, LQ_DECODE_PAYLOAD, &(lq_frame){0}, record));
     return lq_writer_put(writer, record);
 }
 

@@ -1,11 +1,9 @@
 #include "io/target.h"
 
 #include "core/text.h"
-#include "core/threads.h"
 #include "io/inspect.h"
-#include "io/link.h"
+#include "io/reshape.h"
 #include "io/sink.h"
-#include "io/spinor.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,58 +64,6 @@ lq_exporter *lq_exporter_of(lq_target_format format)
     return FORMATS[format].exporter;
 }
 
-LQ_ALWAYS_INLINE void convert_links(lq_shape from, lq_precision precision, const void *old,
-                                    lq_shape to, void *new, size_t first, size_t end)
-{
-    const size_t reals = (size_t)to.rows * LQ_ROW_REALS;
-    for (size_t number = first; number < end; number++) {
-        double link[LQ_LINK_REALS];
-        lq_load_link(old, from.precision, from.rows, number, link);
-        LQ_UNROLLED
-        for (size_t i = 0; i < LQ_LINK_REALS; i++)
-            if (i < 2 * LQ_ROW_REALS || to.rows == 3)
-                lq_set_real_at(new, precision, number * reals + i, link[i]);
-    }
-}
-
-static void convert_field(lq_shape from, const void *old, lq_shape to, void *new)
-{
-    const size_t links = lq_volume(from.extents) * LQ_DIRECTIONS;
-    const size_t parts = (size_t)lq_movers_for(lq_field_size(to));
-#pragma omp parallel for num_threads(parts)
-    for (size_t part = 0; part < parts; part++) {
-        size_t first = links * part / parts, end = links * (part + 1) / parts;
-        if (to.precision == LQ_DOUBLE)
-            convert_links(from, LQ_DOUBLE, old, to, new, first, end);
-        else
-            convert_links(from, LQ_SINGLE, old, to, new, first, end);
-    }
-}
-
-/* Numbers are widened exactly or rounded to nearest, and never projected. */
-static lq_error reshape(lq_record *record, lq_record *spare, lq_shape from, lq_shape to)
-{
-    if (from.precision == to.precision && from.rows == to.rows)
-        return NULL;
-    LQ_TRY(lq_record_resize(spare, lq_field_size(to)));
-    if (!to.rows)
-        LQ_TRY(lq_map_spinor((lq_spinor_view){from.extents, from.precision, record->payload}, NULL,
-                             NULL, (lq_spinor_view){to.extents, to.precision, spare->payload}));
-    else
-        convert_field(from, record->payload, to, spare->payload);
-    lq_record old = *record;
-    *record = (lq_record){old.header, spare->payload, spare->size, spare->capacity};
-    *spare = (lq_record){{0}, old.payload, old.size, old.capacity};
-    lq_record_set_shape(record, to);
-    if (!to.rows && to.precision > from.precision) {
-        lq_header_remove(&record->header, "solution.residual");
-        lq_header_remove(&record->header, "operator.residual");
-    }
-    if (to.rows && from.precision != to.precision && !lq_header_get(&record->header, "foreign"))
-        lq_header_set(&record->header, "foreign", "lq");
-    return NULL;
-}
-
 static int choose(int allowed, int asked, int as_it_came)
 {
     return allowed != ANY ? allowed : asked != LQ_AS_IT_CAME ? asked : as_it_came;
@@ -144,12 +90,16 @@ static lq_error fit_field(lq_target target, lq_record *record, lq_record *spare,
                          native || target.format == LQ_TO_LQ ? from.rows : 3);
     *rounded = to.precision == LQ_SINGLE && from.precision == LQ_DOUBLE &&
                target.precision == LQ_AS_IT_CAME;
-    LQ_TRY(reshape(record, spare, from, to));
-    if (native && target.format != LQ_TO_LQ && to.rows == 3 &&
-        lq_header_get(header, "foreign.boundary_sign"))
+    bool flips = native && target.format != LQ_TO_LQ && to.rows == 3 &&
+                 lq_header_get(header, "foreign.boundary_sign");
+    /* An exporter adds a third row as it goes, but NERSC's traces need the rounded numbers. */
+    bool as_it_goes = from.rows == 2 && target.format != LQ_TO_LQ && !flips &&
+                      (to.precision == LQ_DOUBLE || target.format != LQ_TO_NERSC);
+    if (!as_it_goes)
+        LQ_TRY(lq_reshape(record, spare, from, to));
+    if (flips)
         lq_flip_boundary(to, record->payload);
-    *field =
-        (lq_export){.header = header, .payload = record->payload, .shape = to, .native = native};
+    *field = (lq_export){header, record->payload, as_it_goes ? from : to, to, .native = native};
     field->order = choose(FORMATS[target.format].order, target.order,
                           old_order >= 0 ? old_order : (int)FORMATS[target.format].usual_order);
     return NULL;

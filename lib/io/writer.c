@@ -3,9 +3,8 @@
 #include "core/log.h"
 #include "core/memory.h"
 #include "core/text.h"
-#include "io/stream/encode.h"
-#include "io/stream/frame.h"
 #include "io/stream/part.h"
+#include "io/stream/payload.h"
 #include "io/worker.h"
 
 #include <inttypes.h>
@@ -136,7 +135,7 @@ static lq_error catch_up(lq_writer *writer)
     return NULL;
 }
 
-lq_error lq_writer_put(lq_writer *writer, lq_record *record)
+static lq_error enqueue(lq_writer *writer, lq_record *record)
 {
     lq_worker *worker = writer->worker;
     LQ_TRY(check_whole(writer));
@@ -149,6 +148,39 @@ lq_error lq_writer_put(lq_writer *writer, lq_record *record)
     record->size = 0;
     lq_worker_start(worker);
     return NULL;
+}
+
+static lq_error write_unread(lq_writer *writer, const lq_record *record, uint64_t *checksum)
+{
+    const double start = lq_seconds();
+    lq_frame frame = {
+        .type = LQ_FRAME_RECORD, .index = writer->count++, .payload_size = record->unread->size};
+    lq_chunk_writer chunks;
+    LQ_TRY(drop_tail(writer));
+    LQ_TRY(lq_write_header(writer->output, record, frame, writer->packed, &chunks));
+    LQ_TRY(lq_forward_payload(record->unread, &chunks, checksum));
+    writer->seconds += lq_seconds() - start;
+    writer->bytes += (double)frame.payload_size;
+    return lq_output_flush(writer->output);
+}
+
+static lq_error forward(lq_writer *writer, const lq_record *record, uint64_t *checksum)
+{
+    LQ_TRY(catch_up(writer));
+    lq_error error = write_unread(writer, record, checksum);
+    writer->broken = error != NULL;
+    return error;
+}
+
+lq_error lq_writer_put(lq_writer *writer, lq_record *record)
+{
+    return record->unread ? forward(writer, record, &(uint64_t){0}) : enqueue(writer, record);
+}
+
+lq_error lq_writer_put_summed(lq_writer *writer, lq_record *record, uint64_t *checksum)
+{
+    *checksum = lq_record_checksum(record);
+    return record->unread ? forward(writer, record, checksum) : enqueue(writer, record);
 }
 
 lq_error lq_writer_flush(lq_writer *writer)

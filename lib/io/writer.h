@@ -29,8 +29,12 @@ bool lq_writer_is_resumable(const lq_writer *writer);
 void lq_writer_run_behind(lq_writer *writer, int records);
 
 /* Takes the record's content, and leaves in it an empty header and spare memory. A failure to
- * write may surface only in a later call. Zeros are cheapest if lq_zero has made them. */
+ * write may surface only in a later call. Zeros are cheapest if lq_zero has made them.
+ * An unread payload goes through at once, and if it proves damaged the output ends within it. */
 LQ_CHECKED lq_error lq_writer_put(lq_writer *writer, lq_record *record);
+
+/* The same, and gives what lq_record_checksum would, even if the payload was unread. */
+LQ_CHECKED lq_error lq_writer_put_summed(lq_writer *writer, lq_record *record, uint64_t *checksum);
 
 /* Waits until the records that were put have been written. */
 LQ_CHECKED lq_error lq_writer_flush(lq_writer *writer);

@@ -22,14 +22,6 @@ typedef struct {
     uint64_t checksum, next_number;
 } job;
 
-static bool draws_numbers(const lq_source_plan *plan)
-{
-    bool draws = false;
-    for (size_t i = 0; i < plan->request_count; i++)
-        draws |= plan->requests[i].anywhere || plan->requests[i].source.kind != LQ_POINT;
-    return draws;
-}
-
 static lq_error put_spinor(job *adding, lq_quark_source source, uint64_t key)
 {
     lq_record *record = &adding->spinor;
@@ -82,7 +74,6 @@ static lq_error note_field(job *adding, const lq_record *record)
     lq_header_add_history(&adding->labels, adding->history);
     adding->have_field = true;
     adding->extents = shape.extents;
-    adding->checksum = draws_numbers(adding->plan) ? lq_record_checksum(record) : 0;
     adding->next_number = 0;
     return NULL;
 }
@@ -105,9 +96,10 @@ static lq_error visit(void *state, lq_record *record, const lq_place *place, boo
     if (lq_record_is(record, "gauge")) {
         LQ_TRY(put_sources(adding));
         LQ_TRY(lq_place_blame(place, note_field(adding, record)));
-    } else if (lq_record_is(record, "spinor")) {
-        LQ_TRY(lq_place_blame(place, note_spinor(adding, &record->header)));
+        return lq_writer_put_summed(adding->writer, record, &adding->checksum);
     }
+    if (lq_record_is(record, "spinor"))
+        LQ_TRY(lq_place_blame(place, note_spinor(adding, &record->header)));
     return lq_writer_put(adding->writer, record);
 }
 
@@ -116,7 +108,7 @@ lq_error lq_add_sources(const lq_command *command, const lq_source_plan *plan)
     job adding = {.plan = plan, .seed = command->seed};
     LQ_TRY(lq_writer_open(command->output, command->codec, &adding.writer));
     adding.history = lq_command_history(command);
-    lq_error error = lq_for_each_record(command, LQ_READ_ALL, visit, &adding);
+    lq_error error = lq_for_each_record(command, LQ_READ_IN_PASSING, visit, &adding);
     if (!error)
         error = adding.have_field ? put_sources(&adding)
                                   : lq_fail(LQ_FAILURE, "the input holds no gauge field");

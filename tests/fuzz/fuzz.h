@@ -78,7 +78,7 @@ static inline void read_records(const char *const *paths, const lq_command *comm
     lq_place place = {0};
     lq_error error;
     for (bool found; !(error = lq_scan_next(scan, &record, &place, &found)) && found;)
-        if (reading != LQ_READ_HEADERS)
+        if (reading != LQ_READ_HEADERS && reading != LQ_READ_VERIFYING)
             write_back(&record);
     lq_error_free(error);
     lq_place_clear(&place);
@@ -86,12 +86,14 @@ static inline void read_records(const char *const *paths, const lq_command *comm
     lq_scan_free(scan);
 }
 
-/* As lq-measure, lq-info, and lq-select --salvage --ignore-checksums -L 2 would. */
+/* As lq-measure, lq-info without and with --verify, and lq-select --salvage --ignore-checksums -L 2
+ * would. */
 static inline int read_every_way(const char *magic, const uint8_t *bytes, size_t size)
 {
     const char *const *paths = file_of(magic, bytes, size);
     read_records(paths, &(lq_command){0}, LQ_READ_ALL);
     read_records(paths, &(lq_command){0}, LQ_READ_HEADERS);
+    read_records(paths, &(lq_command){0}, LQ_READ_VERIFYING);
     read_records(paths, &(lq_command){.lattice = "2", .ignore_checksums = true}, LQ_READ_SALVAGE);
     return 0;
 }

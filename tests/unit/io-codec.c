@@ -57,7 +57,7 @@ static lq_chunk fill(uint64_t *seed, int variant, size_t sites, double spread, v
 static void assert_comes_back(const uint8_t *bytes, lq_chunk *chunk)
 {
     lq_coder packer = {0}, unpacker = {0};
-    const uint8_t *stored = lq_encode_chunk(&packer, bytes, chunk);
+    const uint8_t *stored = lq_encode_chunk(&packer, *chunk, bytes, chunk->size, chunk);
     uint8_t *back = memcpy(lq_new(chunk->size), stored, chunk->stored_size);
     succeeds(lq_check_chunk(chunk));
     if (chunk->codec != LQ_CHUNK_PLAIN)
@@ -169,7 +169,7 @@ static void stored_bytes_that_are_wrong_never_pass(void **state)
     uint64_t seed = 5;
     lq_coder packer = {0}, unpacker = {0};
     lq_chunk chunk = fill(&seed, 2, 16, 100, links);
-    uint8_t *stored = (uint8_t *)lq_encode_chunk(&packer, links, &chunk);
+    uint8_t *stored = (uint8_t *)lq_encode_chunk(&packer, chunk, links, chunk.size, &chunk);
     for (size_t i = 0; i < chunk.stored_size; i++) {
         stored[i] ^= 1;
         lq_error error = lq_decode_chunk(&unpacker, &chunk, stored, back);

@@ -87,13 +87,9 @@ static size_t read_all(int descriptor, uint8_t *bytes, size_t size)
 }
 
 /* As pv does, the reader takes pages out of the pipe without copying them. */
-static void pages_that_are_passed_on_never_change(void **state)
+static void expect_file_in_fifo(pthread_t thread)
 {
-    (void)state;
-    uint64_t count = 5;
-    write_stream("file", count, LARGE);
     contents expected = load_file("file");
-    pthread_t thread = start_writing(&count);
     int fifo = open("fifo", O_RDONLY), held[2];
     assert_int_equal(pipe(held), 0);
     enum { HELD = 20000 };
@@ -106,6 +102,14 @@ static void pages_that_are_passed_on_never_change(void **state)
     assert_int_equal(memcmp(bytes, expected.bytes, expected.size), 0);
     close(fifo), close(held[0]), close(held[1]);
     free(bytes), free(expected.bytes);
+}
+
+static void pages_that_are_passed_on_never_change(void **state)
+{
+    (void)state;
+    uint64_t count = 5;
+    write_stream("file", count, LARGE);
+    expect_file_in_fifo(start_writing(&count));
 }
 
 static void large_records_come_back_from_files_and_pipes(void **state)
@@ -121,6 +125,22 @@ static void large_records_come_back_from_files_and_pipes(void **state)
             pthread_join(thread, NULL);
         lq_reader_close(reader);
     }
+}
+
+static void *pass_to_fifo(void *unused)
+{
+    succeeds(pass_file("file", "fifo"));
+    return unused;
+}
+
+static void pieces_that_are_passed_on_never_change(void **state)
+{
+    (void)state;
+    pthread_t thread;
+    write_stream("file", 5, LARGE);
+    assert_int_equal(mkfifo("fifo", 0600), 0);
+    assert_int_equal(pthread_create(&thread, NULL, pass_to_fifo, NULL), 0);
+    expect_file_in_fifo(thread);
 }
 
 /* Either test would hang with a depth of one. */
@@ -215,6 +235,10 @@ static void quick_checksums_are_those_of_zlib(void **state)
         assert_int_equal(lq_crc_in_parallel(record.payload, size),
                          crc32_z(0, record.payload, size));
     }
+    for (size_t size = 0; size < 1100; size++) {
+        const uint8_t *bytes = (uint8_t *)record.payload + size % 67;
+        assert_int_equal(lq_crc(bytes, size), crc32_z(0, bytes, size));
+    }
     lq_record_free(&record);
     free(zeros);
 }
@@ -224,6 +248,7 @@ int main(void)
     alarm(120);
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(pages_that_are_passed_on_never_change),
+        IN_SCRATCH(pieces_that_are_passed_on_never_change),
         IN_SCRATCH(large_records_come_back_from_files_and_pipes),
         IN_SCRATCH(a_writer_runs_behind_a_stalled_reader),
         IN_SCRATCH(a_reader_runs_ahead_of_a_stalled_caller),

@@ -4,6 +4,7 @@
 #include "io/bytes.h"
 #include "io/stream/frame.h"
 
+#include <fcntl.h>
 #include <libdeflate.h>
 #include <math.h>
 
@@ -212,6 +213,30 @@ static void links_that_are_not_su3_are_named_despite_their_checksum(void **state
     }
 }
 
+/* One zero link on the boundary is a fault only if the others are not zero, so only at the end. */
+static void a_fault_that_shows_last_keeps_back_the_last_chunk(void **state)
+{
+    (void)state;
+    enum { LINKS = 8 * 8 * 8 * 4 * LQ_DIRECTIONS };
+    lq_record record = {0};
+    lq_links links;
+    lq_writer *writer;
+    succeeds(lq_record_make_links(&record, (lq_extents){{8, 8, 8, 4}}, LQ_DOUBLE, &links));
+    for (int k = 0; k < LINKS * 12; k++)
+        ((double *)links.data)[k] = k < (LINKS - 1) * 12 && k % 12 % 8 == 0;
+    succeeds(lq_writer_open("bad.lq", LQ_CODEC_PLAIN, &writer));
+    succeeds(lq_writer_put(writer, &record));
+    succeeds(lq_writer_close(writer, NULL));
+    lq_record_free(&record);
+
+    char *name = lq_format("/dev/fd/%d", creat("passed.lq", 0600));
+    fails_with("bad.lq: record 1: 1 t links of the last time slice", pass_file("bad.lq", name));
+    unsigned delivered;
+    fails_with("record 1: the input is cut short",
+               read_stream("passed.lq", LQ_READ_HEADERS, 0, &delivered));
+    free(name);
+}
+
 /* Runs what is left of a job of RECORDS records, and says how many it found done. */
 static uint64_t finish_job(size_t size, uint64_t *last_number)
 {
@@ -300,6 +325,7 @@ int main(void)
         IN_SCRATCH(a_missing_record_is_found),
         IN_SCRATCH(frames_that_cannot_be_met_are_named),
         IN_SCRATCH(links_that_are_not_su3_are_named_despite_their_checksum),
+        IN_SCRATCH(a_fault_that_shows_last_keeps_back_the_last_chunk),
         IN_SCRATCH(a_part_cut_anywhere_ends_as_the_same_file),
         IN_SCRATCH(a_checkpoint_is_handed_back_and_leaves_no_trace),
         IN_SCRATCH(a_part_that_is_no_stream_is_left_alone),

@@ -74,6 +74,22 @@ static inline void assert_file_holds(const char *path, contents expected)
     free(file.bytes);
 }
 
+static inline lq_error pass_on(void *writer, lq_record *record, const lq_place *place, bool *enough)
+{
+    (void)place, (void)enough;
+    return lq_writer_put(writer, record);
+}
+
+/* As lq-select does. */
+static inline lq_error pass_file(const char *from, const char *to)
+{
+    lq_writer *writer;
+    const lq_command command = {.inputs = (const char *[]){from, NULL}};
+    succeeds(lq_writer_open(to, LQ_CODEC_PLAIN, &writer));
+    return lq_writer_close(writer,
+                           lq_for_each_record(&command, LQ_READ_IN_PASSING, pass_on, writer));
+}
+
 static inline int enter_scratch(void **state)
 {
     char *folder;

@@ -1,8 +1,8 @@
 #include "io/foreign/checksum.h"
 
 #include "io/bytes.h"
+#include "io/crc.h"
 
-#include <libdeflate.h>
 #include <string.h>
 
 enum { PERIOD = 29 * 31 };
@@ -48,17 +48,17 @@ static void add_nersc(lq_checksum *sum, const uint8_t *bytes, size_t count)
     sum->a += total;
 }
 
-void lq_checksum_add(lq_checksum *sum, const uint8_t *sites, size_t site_size, uint64_t first,
-                     size_t count)
+void lq_checksum_add(lq_checksum *sum, lq_shape shape, const uint8_t *part, size_t offset,
+                     size_t size)
 {
-    size_t site_words = site_size / sizeof(uint32_t);
+    const size_t site_size = lq_site_size(shape);
     if (sum->kind == LQ_NERSC_CHECKSUM)
-        add_nersc(sum, sites, count * site_words);
+        add_nersc(sum, part, size / sizeof(uint32_t));
     else if (sum->kind == LQ_MILC_CHECKSUM)
-        add_milc(sum, sites, first * site_words, count * site_words);
+        add_milc(sum, part, offset / sizeof(uint32_t), size / sizeof(uint32_t));
     else if (sum->kind == LQ_SCIDAC_CHECKSUM)
-        for (size_t i = 0; i < count; i++)
-            add_rotated(sum, libdeflate_crc32(0, sites + i * site_size, site_size), first + i);
+        for (size_t at = 0, site = offset / site_size; at < size; at += site_size)
+            add_rotated(sum, lq_crc(part + at, site_size), site++);
 }
 
 void lq_checksum_join(lq_checksum *sum, lq_checksum part)

@@ -2,8 +2,10 @@
 #ifndef LQ_IO_FOREIGN_CHECKSUM_H
 #define LQ_IO_FOREIGN_CHECKSUM_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "io/record.h"
+
+/* Sites that are moved at a time: they stay in a core's cache through all the steps. */
+enum { LQ_BLOCK_SITES = 512 };
 
 /* Both sums start at 0. NERSC has only the first. */
 typedef struct {
@@ -11,10 +13,10 @@ typedef struct {
     uint32_t a, b;
 } lq_checksum;
 
-/* Adds `count` sites, of which the first has the number `first`. SciDAC wants them as the file
- * stores them; the others in this machine's byte order. */
-void lq_checksum_add(lq_checksum *sum, const uint8_t *sites, size_t site_size, uint64_t first,
-                     size_t count);
+/* Adds a part of a field: the `size` bytes from `offset` on. SciDAC wants them as the file stores
+ * them; the others in this machine's byte order. */
+void lq_checksum_add(lq_checksum *sum, lq_shape shape, const uint8_t *part, size_t offset,
+                     size_t size);
 
 /* Adds the sums of other sites. */
 void lq_checksum_join(lq_checksum *sum, lq_checksum part);

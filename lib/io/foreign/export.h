@@ -11,7 +11,7 @@
 typedef struct {
     const lq_header *header;
     const void *payload;
-    lq_shape shape;
+    lq_shape held, shape; /* in the payload and in the file; they differ only for links */
     lq_byte_order order;
     bool native; /* it came from this format, so its foreign.* keys are this format's */
 
@@ -28,9 +28,15 @@ lq_exporter lq_export_nersc, lq_export_milc, lq_export_ildg, lq_export_scidac, l
 /* Whether the header holds the format record of a tmLQCD spinor file. */
 bool lq_is_from_tmlqcd(const lq_header *header);
 
-/* The steps of an exporter. A NERSC or MILC checksum is known before the data is written, and one
- * of SciDAC, which `sum` receives unless it is NULL, afterwards. */
-lq_checksum lq_export_checksum(const lq_export *field, lq_checksum sum);
+/* Puts `count` sites at `result`, from place `first` on in the order of the file. */
+typedef void lq_site_gatherer(const lq_export *field, size_t first, size_t count, uint8_t *result);
+
+/* Writes the data in blocks of a multiple of `unit` sites, and fills in `sum` unless that is
+ * NULL. Where a checksum comes before the data, a first pass with `output` NULL finds it. */
+LQ_CHECKED lq_error lq_export_gathered(const lq_export *field, lq_site_gatherer *gather,
+                                       size_t unit, lq_output *output, lq_checksum *sum);
+
+/* The same, in the common site order. */
 LQ_CHECKED lq_error lq_export_sites(const lq_export *field, lq_output *output, lq_checksum *sum);
 
 /* A header's value on one line, or `otherwise` if it has none, for the caller to free. */

@@ -13,6 +13,4 @@ bool lq_is_numpy(const uint8_t *bytes, size_t size);
 
 lq_importer lq_import_nersc, lq_import_milc, lq_import_lime, lq_import_openqcd, lq_import_numpy;
 
-void lq_lime_reading_free(struct lq_lime_reading *reading);
-
 #endif

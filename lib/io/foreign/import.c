@@ -1,16 +1,22 @@
 #include "io/foreign/import.h"
 
+#include "core/conveyor.h"
 #include "core/log.h"
+#include "core/memory.h"
 #include "core/threads.h"
 #include "io/foreign/formats.h"
+#include "io/foreign/lime_reading.h"
+#include "io/intake.h"
 #include "io/stream/decode.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
-#include <pthread.h>
 
 enum { RECOGNITION_SIZE = 128, MAX_TRAILING_BLANKS = 16 };
+
+/* With more faults than this there is no use in reading on to the checksum. */
+enum { HOPELESS = 1 << 16 };
 
 static lq_importer *importer_for(const uint8_t *bytes, size_t size)
 {
@@ -31,9 +37,10 @@ lq_error lq_find_importer(lq_source *source, lq_importer **importer)
     return NULL;
 }
 
-/* A LIME record may as well be the checksum of a lost field as the start of the next. */
-static bool may_start_field(const uint8_t *bytes, size_t size)
+static bool may_start_field(lq_import *import, const uint8_t *bytes, size_t size)
 {
+    if (lq_lime_search_ends_at(import->lime, bytes))
+        return true;
     if (lq_load(bytes, 4, LQ_LITTLE_ENDIAN) == 0)
         return false;
     lq_importer *importer = importer_for(bytes, size);
@@ -44,17 +51,17 @@ static bool may_start_field(const uint8_t *bytes, size_t size)
 lq_error lq_import_recover(lq_import *import)
 {
     enum { WINDOW = 64 << 10 };
-    if (import->at_next_field)
-        return NULL;
-    lq_import_clear(import);
-    for (size_t window = RECOGNITION_SIZE;; window = WINDOW) {
+    if (!import->lime)
+        import->lime = lq_new(sizeof *import->lime);
+    lq_lime_begin_search(import->lime, import->format != NULL);
+    for (size_t window = LQ_LIME_HEAD_SIZE;; window = WINDOW) {
         const uint8_t *bytes;
         size_t size, at = 0;
         LQ_TRY(lq_source_peek(import->source, window, &bytes, &size));
-        if (size < RECOGNITION_SIZE)
+        if (size < LQ_LIME_HEAD_SIZE)
             return lq_source_pass_over(import->source, size);
-        size_t candidates = size - RECOGNITION_SIZE + 1;
-        while (at < candidates && !may_start_field(bytes + at, RECOGNITION_SIZE))
+        size_t candidates = size - LQ_LIME_HEAD_SIZE + 1;
+        while (at < candidates && !may_start_field(import, bytes + at, RECOGNITION_SIZE))
             at++;
         LQ_TRY(lq_source_pass_over(import->source, at));
         if (at < candidates)
@@ -65,14 +72,14 @@ lq_error lq_import_recover(lq_import *import)
 lq_error lq_import_field(lq_import *import, lq_importer *importer, lq_record *record)
 {
     import->number = import->lq_number = import->read_ahead = 0;
-    import->at_next_field = import->not_a_field = false;
+    import->at_next_field = import->not_a_field = import->at_damage = false;
     import->format = NULL;
     import->findings = (lq_findings){0};
     LQ_TRY(importer(import, record));
     if (import->headers_only)
         return NULL;
     lq_boundary boundary;
-    LQ_TRY(lq_judge(import->findings, import->shape, record->payload, &boundary));
+    LQ_TRY(lq_judge(&import->findings, import->shape, &boundary));
     if (boundary == LQ_OPEN)
         lq_header_set(&record->header, "boundary", "open");
     if (boundary == LQ_ANTIPERIODIC) {
@@ -131,83 +138,73 @@ static lq_error skip_sites(lq_import *import)
     return lq_source_skip(import->source, field_size);
 }
 
-/* Threads take turns at claiming a block, and check them side by side. */
 typedef struct {
     lq_import *import;
-    uint8_t *payload;
+    const lq_record *record;
     lq_checksum *sum;
-    size_t next_site;
-    lq_error error;
-    pthread_mutex_t turn;
+    int threads;
+    lq_intake *intake;
+    size_t offset;
 } site_reading;
 
 typedef struct {
-    size_t first, count;
+    size_t offset, size;
+    uint8_t *sites;
     lq_checksum sum;
     lq_findings findings;
-    lq_error error;
 } block;
 
-static lq_error check_block(const site_reading *reading, lq_claim *claim, block *own)
+static lq_error claim_block(void *state, void *item, bool *is_last)
 {
-    const lq_shape shape = reading->import->shape;
-    const size_t site_size = lq_site_size(shape), size = own->count * site_size;
-    uint8_t *sites = reading->payload + own->first * site_size;
-    LQ_TRY(lq_claim_collect(claim));
+    site_reading *all = state;
+    size_t left = all->record->size - all->offset;
+    size_t size = lq_least(LQ_BLOCK_SITES * lq_site_size(all->import->shape), left);
+    block *own = item;
+    *own = (block){all->offset, size, (uint8_t *)all->record->payload + all->offset,
+                   .sum.kind = all->sum->kind};
+    all->offset += size;
+    *is_last = size == left;
+    return lq_intake_claim(all->intake, own->sites, size);
+}
+
+static lq_error check_block(void *state, void *item)
+{
+    const site_reading *all = state;
+    block *own = item;
+    const lq_shape shape = all->import->shape;
+    lq_fault_ahead(own->sites, own->size, (char *)all->record->payload + all->record->size,
+                   all->threads);
+    LQ_TRY(lq_intake_collect(all->intake));
     if (own->sum.kind == LQ_SCIDAC_CHECKSUM)
-        lq_checksum_add(&own->sum, sites, site_size, own->first, own->count);
-    if (reading->import->order == LQ_BIG_ENDIAN)
-        lq_swap_bytes(sites, size, lq_real_size(shape.precision));
+        lq_checksum_add(&own->sum, shape, own->sites, own->offset, own->size);
+    if (all->import->order == LQ_BIG_ENDIAN)
+        lq_swap_bytes(own->sites, own->size, lq_real_size(shape.precision));
     if (own->sum.kind != LQ_SCIDAC_CHECKSUM)
-        lq_checksum_add(&own->sum, sites, site_size, own->first, own->count);
-    own->findings = lq_inspect(shape, reading->payload, own->first * site_size, size);
+        lq_checksum_add(&own->sum, shape, own->sites, own->offset, own->size);
+    own->findings = lq_inspect(shape, own->sites, own->offset, own->size);
     return NULL;
 }
 
-/* Hands in the last block, and takes the next if there is one. */
-static bool take_turn(site_reading *reading, lq_claim *claim, block *own)
+static lq_error count_block(void *state, void *item)
 {
-    lq_import *import = reading->import;
-    reading->error = lq_first_error(reading->error, own->error);
-    lq_add_findings(&import->findings, own->findings);
-    lq_checksum_join(reading->sum, own->sum);
-    size_t left = lq_volume(import->shape.extents) - reading->next_site;
-    if (reading->error || left == 0 || lq_is_hopeless(import->findings))
-        return false;
-    *own =
-        (block){reading->next_site, lq_least(LQ_BLOCK_SITES, left), .sum.kind = reading->sum->kind};
-    reading->next_site += own->count;
-    size_t site_size = lq_site_size(import->shape);
-    reading->error = lq_source_claim(
-        import->source, claim, reading->payload + own->first * site_size, own->count * site_size);
-    return !reading->error;
-}
-
-static void read_blocks(site_reading *reading)
-{
-    lq_claim claim = {0};
-    block own = {0};
-    for (bool more = true; more;) {
-        pthread_mutex_lock(&reading->turn);
-        more = take_turn(reading, &claim, &own);
-        pthread_mutex_unlock(&reading->turn);
-        if (more)
-            own.error = check_block(reading, &claim, &own);
-    }
-    lq_claim_free(&claim);
+    const site_reading *all = state;
+    const block *own = item;
+    lq_findings *findings = &all->import->findings;
+    lq_add_findings(findings, &own->findings);
+    lq_checksum_join(all->sum, own->sum);
+    return findings->faulty > HOPELESS ? lq_refuse_faults(findings, all->import->shape) : NULL;
 }
 
 lq_error lq_import_sites(lq_import *import, lq_record *record, lq_checksum *sum)
 {
+    static const lq_stages stages = {sizeof(block), claim_block, check_block, count_block, NULL};
     if (import->headers_only)
         return skip_sites(import);
-    site_reading reading = {import, record->payload, sum, .turn = PTHREAD_MUTEX_INITIALIZER};
-#pragma omp parallel num_threads(lq_movers_for(record->size))
-    read_blocks(&reading);
-    if (!lq_is_hopeless(import->findings))
-        return reading.error;
-    return lq_first_error(lq_refuse_faults(import->findings, import->shape, record->payload),
-                          reading.error);
+    const int threads = lq_movers_for(record->size);
+    site_reading all = {import, record, sum, threads, lq_intake_new(import->source, threads), 0};
+    lq_error error = lq_convey(&stages, &all, threads);
+    lq_intake_free(all.intake);
+    return error;
 }
 
 lq_error lq_import_end(lq_import *import)
@@ -222,6 +219,7 @@ lq_error lq_import_end(lq_import *import)
         if (size == 0 || next || lq_starts_as_frame(bytes, size))
             return NULL;
         bool stray = !isspace(bytes[0]) || blanks == MAX_TRAILING_BLANKS;
+        import->at_damage = stray;
         if (stray && import->salvaging)
             return NULL;
         if (stray)

@@ -7,9 +7,6 @@
 #include "io/inspect.h"
 #include "io/source.h"
 
-/* Sites that are moved at a time: they stay in a core's cache through all the steps. */
-enum { LQ_BLOCK_SITES = 512 };
-
 typedef struct lq_import {
     /* Given by the caller, for one file. */
     lq_source *source;
@@ -21,6 +18,7 @@ typedef struct lq_import {
     uint64_t number;     /* the configuration number that the file states, or 0 */
     uint64_t lq_number;  /* one that lq noted where the format has no place for it, or 0 */
     bool more_follows;   /* the file goes on */
+    bool at_damage;      /* with bytes in no format, which only a salvage allows */
     bool not_a_field;    /* the error says only that the file holds something else */
     bool at_next_field;  /* even after an error, the importer can go on from where it is */
     uint64_t read_ahead; /* the bytes of the next field that have been consumed */
@@ -37,8 +35,7 @@ typedef lq_error lq_importer(lq_import *import, lq_record *record);
 /* The importer for the bytes that come next, or NULL. */
 LQ_CHECKED lq_error lq_find_importer(lq_source *source, lq_importer **importer);
 
-/* After an error: passes over bytes until a field or a frame seems to come next, or nothing does.
- */
+/* After an error: passes over bytes until a field or a frame seems to come next, if any does. */
 LQ_CHECKED lq_error lq_import_recover(lq_import *import);
 
 /* Reads the next field, and sets the keys of its shape, `foreign` and `foreign.*`. */

@@ -72,7 +72,7 @@ static lq_error read_listed_data(lq_import *import, lq_record *record)
         if (import->order == LQ_BIG_ENDIAN)
             lq_swap_bytes(places, size, sizeof(uint32_t));
         error = sort_sites(places, volume, record->payload);
-        import->findings = lq_inspect(import->shape, record->payload, 0, record->size);
+        import->findings = lq_inspect_all(import->shape, record->payload);
     }
     free(places);
     return error;
@@ -101,7 +101,8 @@ lq_error lq_export_milc(const lq_export *field, lq_output *output)
 {
     uint8_t head[HEADER_SIZE] = {0};
     const char *date = field->native ? lq_header_get(field->header, DATE_KEY) : NULL;
-    lq_checksum sum = lq_export_checksum(field, (lq_checksum){.kind = LQ_MILC_CHECKSUM});
+    lq_checksum sum = {.kind = LQ_MILC_CHECKSUM};
+    LQ_TRY(lq_export_sites(field, NULL, &sum));
     lq_store(head, 4, field->order, MAGIC);
     for (int mu = 0; mu < LQ_DIRECTIONS; mu++)
         lq_store(head + EXTENTS_AT + 4 * mu, 4, field->order, field->shape.extents.length[mu]);

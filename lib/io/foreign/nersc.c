@@ -187,17 +187,16 @@ static void add_label(char **text, const lq_export *field, const char *kept, con
     free(value);
 }
 
-static char *describe_data(const lq_export *field)
+static char *describe_data(const lq_export *field, uint32_t checksum)
 {
     const lq_shape shape = field->shape;
-    lq_stored_traces traces = lq_traces_as_stored(shape, field->payload);
+    lq_stored_traces traces = lq_traces_as_stored(field->held, field->payload);
     char *text = lq_format("DATATYPE = %s\n", DATATYPES[shape.rows - 2]);
     for (int mu = 0; mu < LQ_DIRECTIONS; mu++)
         lq_append(&text, "DIMENSION_%d = %" PRIu32 "\n", mu + 1, shape.extents.length[mu]);
     lq_append(&text,
               "CHECKSUM = %08x\nLINK_TRACE = %s\nPLAQUETTE = %s\nFLOATING_POINT = IEEE%zu%s\n",
-              lq_export_checksum(field, (lq_checksum){.kind = LQ_NERSC_CHECKSUM}).a,
-              lq_real_text(traces.link_trace).text, lq_real_text(traces.plaquette).text,
+              checksum, lq_real_text(traces.link_trace).text, lq_real_text(traces.plaquette).text,
               8 * lq_real_size(shape.precision), field->order == LQ_BIG_ENDIAN ? "BIG" : "LITTLE");
     return text;
 }
@@ -222,7 +221,9 @@ lq_error lq_export_nersc(const lq_export *field, lq_output *output)
 {
     const char *kept = field->native ? lq_header_get(field->header, KEPT) : NULL;
     kept = kept ? kept : "";
-    char *text = describe_data(field);
+    lq_checksum sum = {.kind = LQ_NERSC_CHECKSUM};
+    LQ_TRY(lq_export_sites(field, NULL, &sum));
+    char *text = describe_data(field, sum.a);
     add_line(&text, kept, "HDR_VERSION", "1.0");
     add_line(&text, kept, "STORAGE_FORMAT", "1.0");
     add_line(&text, kept, "BOUNDARY_1", "PERIODIC");

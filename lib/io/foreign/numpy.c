@@ -37,7 +37,7 @@ static lq_error read_transposed(lq_import *import, const lq_npy *array, lq_recor
                 index[axis] = 0;
         }
     }
-    import->findings = lq_inspect(import->shape, record->payload, 0, record->size);
+    import->findings = lq_inspect_all(import->shape, record->payload);
     return NULL;
 }
 

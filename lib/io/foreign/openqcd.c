@@ -2,7 +2,7 @@
 
 #include "core/memory.h"
 #include "io/foreign/traces.h"
-#include "io/link.h"
+#include "io/reshape.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,9 +51,11 @@ static size_t line_size(lq_extents extents)
     return (size_t)extents.length[2] * LQ_DIRECTIONS * LINK_SIZE;
 }
 
-/* Copies between a line as the file stores it and the links in canonical order. */
-static void move_line(lq_extents extents, size_t number, uint8_t *line, uint8_t *links,
-                      bool to_line)
+/* Visits the links of a line in the order of the file, with their numbers in canonical order. */
+typedef void link_mover(const void *field, size_t number, uint8_t *stored);
+
+LQ_ALWAYS_INLINE void move_line(lq_extents extents, size_t number, uint8_t *line, link_mover *move,
+                                const void *field)
 {
     const uint32_t *length = extents.length;
     const size_t stride[LQ_DIRECTIONS] = {1, length[0], (size_t)length[0] * length[1],
@@ -65,10 +67,14 @@ static void move_line(lq_extents extents, size_t number, uint8_t *line, uint8_t 
         for (int i = 0; i < 2 * LQ_DIRECTIONS; i++, line += LINK_SIZE) {
             int mu = DIRECTIONS[i / 2];
             size_t behind = site - stride[mu] + (x[mu] ? 0 : length[mu] * stride[mu]);
-            uint8_t *link = links + ((i % 2 ? behind : site) * LQ_DIRECTIONS + mu) * LINK_SIZE;
-            memcpy(to_line ? line : link, to_line ? link : line, LINK_SIZE);
+            move(field, (i % 2 ? behind : site) * LQ_DIRECTIONS + mu, line);
         }
     }
+}
+
+static void scatter_link(const void *record, size_t number, uint8_t *stored)
+{
+    memcpy((char *)((const lq_record *)record)->payload + number * LINK_SIZE, stored, LINK_SIZE);
 }
 
 static lq_error read_links(lq_import *import, lq_record *record)
@@ -81,11 +87,11 @@ static lq_error read_links(lq_import *import, lq_record *record)
         if (!error &&
             !lq_starts_with_link(line + 2 * LINK_SIZE, LINK_SIZE, LQ_DOUBLE, import->order))
             error = lq_source_count_unannounced(import->source, line_size(extents));
-        move_line(extents, number, line, record->payload, false);
+        move_line(extents, number, line, scatter_link, record);
     }
     free(line);
     if (!error)
-        import->findings = lq_inspect(import->shape, record->payload, 0, record->size);
+        import->findings = lq_inspect_all(import->shape, record->payload);
     return error;
 }
 
@@ -107,20 +113,28 @@ lq_error lq_import_openqcd(lq_import *import, lq_record *record)
                                  PLAQUETTE_TOLERANCE);
 }
 
+static void gather_link(const void *export, size_t number, uint8_t *stored)
+{
+    const lq_export *field = export;
+    lq_reshape_links(field->held, field->payload, number, 1, field->shape, stored);
+}
+
+static void gather_lines(const lq_export *field, size_t first, size_t count, uint8_t *result)
+{
+    const lq_extents extents = field->shape.extents;
+    for (size_t line = 0; line < count / extents.length[2]; line++)
+        move_line(extents, first / extents.length[2] + line, result + line * line_size(extents),
+                  gather_link, field);
+}
+
 lq_error lq_export_openqcd(const lq_export *field, lq_output *output)
 {
     const lq_extents extents = field->shape.extents;
     uint8_t head[HEADER_SIZE];
-    double trace = 3 * lq_traces_as_stored(field->shape, field->payload).plaquette;
+    double trace = 3 * lq_traces_as_stored(field->held, field->payload).plaquette;
     for (int i = 0; i < LQ_DIRECTIONS; i++)
         lq_store(head + 4 * i, 4, LQ_LITTLE_ENDIAN, extents.length[DIRECTIONS[i]]);
     memcpy(head + PLAQUETTE_AT, &trace, sizeof trace);
-    lq_error error = lq_output_write(output, head, sizeof head);
-    uint8_t *line = lq_new(line_size(extents));
-    for (size_t number = 0; number < line_count(extents) && !error; number++) {
-        move_line(extents, number, line, (uint8_t *)field->payload, true);
-        error = lq_output_write(output, line, line_size(extents));
-    }
-    free(line);
-    return error;
+    LQ_TRY(lq_output_write(output, head, sizeof head));
+    return lq_export_gathered(field, gather_lines, extents.length[2], output, NULL);
 }

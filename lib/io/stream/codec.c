@@ -5,7 +5,6 @@
 #include "io/link.h"
 #include "io/stream/predict.h"
 
-#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,22 +86,27 @@ static size_t pack(lq_coder *coder, const uint8_t *bytes, lq_chunk *chunk)
                     stored);
 }
 
-const uint8_t *lq_encode_chunk(lq_coder *coder, const uint8_t *bytes, lq_chunk *chunk)
+lq_chunk lq_plain_chunk(uint32_t size, uint32_t crc)
 {
-    uint32_t size = chunk->size;
+    return (lq_chunk){LQ_CHUNK_PLAIN, 0, 0, size, size, crc, crc};
+}
+
+const uint8_t *lq_encode_chunk(lq_coder *coder, lq_chunk wanted, const uint8_t *bytes,
+                               uint32_t size, lq_chunk *chunk)
+{
     if (lq_is_zero(bytes, size)) {
         *chunk = (lq_chunk){LQ_CHUNK_ZEROS, .size = size, .crc = lq_crc_of_zeros(size)};
         return bytes;
     }
-    uint32_t crc = libdeflate_crc32(0, bytes, size);
-    size_t stored_size = chunk->codec == LQ_CHUNK_PLAIN ? size : pack(coder, bytes, chunk);
-    if (stored_size >= size) {
-        *chunk = (lq_chunk){LQ_CHUNK_PLAIN, 0, 0, size, size, crc, crc};
+    *chunk = lq_plain_chunk(size, lq_crc(bytes, size));
+    wanted.size = size;
+    size_t stored_size = wanted.codec == LQ_CHUNK_PLAIN ? size : pack(coder, bytes, &wanted);
+    if (stored_size >= size)
         return bytes;
-    }
-    chunk->stored_size = (uint32_t)stored_size;
-    chunk->crc = crc;
-    chunk->stored_crc = libdeflate_crc32(0, coder->stored, stored_size);
+    wanted.stored_size = (uint32_t)stored_size;
+    wanted.crc = chunk->crc;
+    wanted.stored_crc = lq_crc(coder->stored, stored_size);
+    *chunk = wanted;
     return coder->stored;
 }
 
@@ -147,7 +151,7 @@ lq_error lq_decode_chunk(lq_coder *coder, const lq_chunk *chunk, const uint8_t *
                                    chunk->size / chunk->word_size);
     if (!decoded || stored != end)
         return lq_fail(LQ_FAILURE, "its bytes cannot be decoded");
-    if (libdeflate_crc32(0, bytes, chunk->size) != chunk->crc)
+    if (lq_crc(bytes, chunk->size) != chunk->crc)
         return lq_fail(LQ_FAILURE, "checksum mismatch after decoding");
     return NULL;
 }

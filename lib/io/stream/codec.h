@@ -22,10 +22,12 @@ void lq_coder_free(lq_coder *coder);
 /* Room for a chunk's stored bytes, until the coder is next used. */
 uint8_t *lq_coder_room(lq_coder *coder, size_t size);
 
-/* `chunk` comes with its size and the codec to try, with word size and rows, and is completed. A
- * simpler codec is taken if that one does not suit. Returns the bytes to store. The plain codec
- * needs no coder. */
-const uint8_t *lq_encode_chunk(lq_coder *coder, const uint8_t *bytes, lq_chunk *chunk);
+lq_chunk lq_plain_chunk(uint32_t size, uint32_t crc);
+
+/* `wanted` has the codec to try, with its word size and rows. A simpler one is taken if that does
+ * not suit. Returns the bytes to store, and their head in `chunk`. */
+const uint8_t *lq_encode_chunk(lq_coder *coder, lq_chunk wanted, const uint8_t *bytes,
+                               uint32_t size, lq_chunk *chunk);
 
 /* Whether a chunk head makes sense, which the next function relies on. */
 LQ_CHECKED lq_error lq_check_chunk(const lq_chunk *chunk);

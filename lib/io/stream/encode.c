@@ -1,17 +1,19 @@
 #include "io/stream/encode.h"
 
+#include "core/conveyor.h"
 #include "core/memory.h"
 #include "core/threads.h"
 #include "io/bytes.h"
+#include "io/crc.h"
 #include "io/stream/codec.h"
 
-#include <libdeflate.h>
-#include <stdatomic.h>
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Small enough to stay in a core's cache. */
 enum { CHUNK_SIZE = 576 * 512 };
+enum { DISCARD_SIZE = 8 * LQ_HUGE_PAGE };
 
 static bool is_half(const lq_record *record)
 {
@@ -24,84 +26,90 @@ static size_t chunk_size_for(const lq_record *record)
     return CHUNK_SIZE - (is_half(record) ? CHUNK_SIZE % sizeof(lq_half_site) : 0);
 }
 
-static lq_chunk codec_for(const lq_record *record)
+static lq_chunk codec_for(const lq_record *record, uint64_t size)
 {
     lq_shape shape;
     lq_error no_shape = lq_record_shape(record, &shape);
-    if (!no_shape && shape.rows && record->size == lq_field_size(shape))
+    if (!no_shape && shape.rows && size == lq_field_size(shape))
         return (lq_chunk){.codec = LQ_CHUNK_SU3,
                           .word_size = (uint8_t)lq_real_size(shape.precision),
                           .rows = (uint8_t)shape.rows};
     lq_error_free(no_shape);
-    const char *precision = lq_header_get(&record->header, "precision");
-    bool single = precision && strcmp(precision, lq_precision_names[LQ_SINGLE]) == 0;
+    bool single = lq_header_is(&record->header, "precision", lq_precision_names[LQ_SINGLE]);
     return (lq_chunk){.codec = LQ_CHUNK_PLANES, .word_size = single || is_half(record) ? 4 : 8};
 }
 
-static const uint8_t *encode(lq_coder *coder, const lq_record *record, size_t step, size_t i,
-                             lq_chunk *chunk)
-{
-    chunk->size = (uint32_t)lq_least(step, record->size - i * step);
-    return lq_encode_chunk(coder, (uint8_t *)record->payload + i * step, chunk);
-}
-
-static lq_error write_head(lq_output *output, const lq_chunk *chunk, uint32_t *chain)
+lq_error lq_write_chunk_head(lq_chunk_writer *writer, const lq_chunk *chunk)
 {
     uint8_t head[LQ_CHUNK_HEAD_SIZE];
-    lq_chunk_pack(chunk, chain, head);
-    return lq_output_write(output, head, sizeof head);
+    lq_chunk_pack(chunk, &writer->chain, head);
+    return lq_output_write(writer->output, head, sizeof head);
 }
 
-static lq_error write_packed(lq_output *output, const lq_record *record, uint32_t chain)
+typedef struct {
+    lq_chunk_writer writer;
+    const lq_record *record;
+    size_t step, offset;
+    lq_pages gift; /* the pages that the output may be given, and that are not yet discarded */
+} encoding;
+
+typedef struct {
+    char *bytes;
+    uint32_t size;
+    lq_chunk chunk;
+    const uint8_t *stored;
+    lq_coder coder;
+} piece;
+
+static lq_error cut(void *state, void *item, bool *is_last)
 {
-    const lq_chunk wanted = codec_for(record);
-    const size_t step = chunk_size_for(record), count = (record->size + step - 1) / step;
-    _Atomic lq_error error = NULL;
-#pragma omp parallel if (count > 1)
-    {
-        lq_coder coder = {0};
-#pragma omp for ordered schedule(dynamic)
-        for (size_t i = 0; i < count; i++) {
-            if (error)
-                continue;
-            lq_chunk chunk = wanted;
-            const uint8_t *stored = encode(&coder, record, step, i, &chunk);
-#pragma omp ordered
-            {
-                if (!error)
-                    error = write_head(output, &chunk, &chain);
-                if (!error)
-                    error = lq_output_write(output, stored, chunk.stored_size);
-            }
-        }
-        lq_coder_free(&coder);
-    }
-    return error;
+    encoding *all = state;
+    piece *own = item;
+    own->bytes = (char *)all->record->payload + all->offset;
+    own->size = (uint32_t)lq_least(all->step, all->record->size - all->offset);
+    all->offset += own->size;
+    *is_last = all->offset == all->record->size;
+    return NULL;
 }
 
-/* All checksums come first, so that one thread can then keep a pipe full. */
-static lq_error write_plain(lq_output *output, const lq_record *record, lq_pages gift,
-                            uint32_t chain)
+static lq_error encode(void *state, void *item)
 {
-    const size_t step = chunk_size_for(record), count = (record->size + step - 1) / step;
-    lq_chunk *chunks = lq_new(count * sizeof *chunks);
-#pragma omp parallel for num_threads(lq_movers_for(record->size)) schedule(dynamic, 8)
-    for (size_t i = 0; i < count; i++) {
-        chunks[i].codec = LQ_CHUNK_PLAIN;
-        encode(NULL, record, step, i, &chunks[i]);
-    }
-    lq_error error = NULL;
-    for (size_t i = 0; i < count && !error; i++) {
-        char *bytes = (char *)record->payload + i * step;
-        size_t size = chunks[i].stored_size;
-        error = write_head(output, &chunks[i], &chain);
-        if (!error && size > 0 && bytes >= gift.start && bytes + size <= gift.end)
-            error = lq_output_give(output, bytes, size);
-        else if (!error)
-            error = lq_output_write(output, bytes, size);
-    }
-    free(chunks);
-    return error;
+    const encoding *all = state;
+    piece *own = item;
+    own->stored = lq_encode_chunk(&own->coder, all->writer.wanted, (uint8_t *)own->bytes, own->size,
+                                  &own->chunk);
+    return NULL;
+}
+
+/* What has been given is discarded soon, so that the next stage can have that memory. */
+static lq_error write_piece(void *state, void *item)
+{
+    encoding *all = state;
+    const piece *own = item;
+    lq_pages *gift = &all->gift;
+    LQ_TRY(lq_write_chunk_head(&all->writer, &own->chunk));
+    if (own->chunk.stored_size == 0 || own->bytes < gift->start ||
+        own->bytes + own->size > gift->end)
+        return lq_output_write(all->writer.output, own->stored, own->chunk.stored_size);
+    lq_pages given = lq_pages_within(gift->start, (size_t)(own->bytes - gift->start));
+    if (given.end - given.start >= DISCARD_SIZE && lq_discard(given))
+        gift->start = given.end;
+    return lq_output_give(all->writer.output, own->bytes, own->size);
+}
+
+static void release(void *item)
+{
+    lq_coder_free(&((piece *)item)->coder);
+}
+
+static lq_error write_payload(lq_chunk_writer writer, const lq_record *record, lq_pages gift)
+{
+    static const lq_stages stages = {sizeof(piece), cut, encode, write_piece, release};
+    encoding all = {writer, record, chunk_size_for(record), 0, gift};
+    int threads = writer.wanted.codec == LQ_CHUNK_PLAIN || record->size <= all.step
+                      ? lq_movers_for(record->size)
+                      : omp_get_max_threads();
+    return record->size ? lq_convey(&stages, &all, threads) : NULL;
 }
 
 static lq_error write_frame(lq_output *output, lq_frame frame, uint32_t *chain)
@@ -112,49 +120,52 @@ static lq_error write_frame(lq_output *output, lq_frame frame, uint32_t *chain)
     return lq_output_write(output, bytes, sizeof bytes);
 }
 
-static lq_error write_header(lq_output *output, const lq_record *record, uint16_t type,
-                             uint64_t index, uint32_t *chain)
+lq_error lq_write_header(lq_output *output, const lq_record *record, lq_frame frame, bool packed,
+                         lq_chunk_writer *writer)
 {
     char *text = lq_header_text(&record->header);
     size_t size = strlen(text);
-    lq_frame frame = {.type = type,
-                      .header_size = (uint32_t)size,
-                      .index = index,
-                      .payload_size = record->size,
-                      .header_crc = libdeflate_crc32(0, text, size)};
+    frame.header_size = (uint32_t)size;
+    frame.header_crc = lq_crc(text, size);
+    *writer = (lq_chunk_writer){.output = output, .wanted.codec = LQ_CHUNK_PLAIN};
+    if (packed)
+        writer->wanted = codec_for(record, frame.payload_size);
     lq_error error = size > LQ_MAX_HEADER_SIZE || record->header.entry_count > LQ_MAX_HEADER_KEYS
                          ? lq_fail(LQ_FAILURE, "a header is beyond the limit of %d MiB and %d keys",
                                    LQ_MAX_HEADER_SIZE >> 20, LQ_MAX_HEADER_KEYS)
-                         : write_frame(output, frame, chain);
+                         : write_frame(output, frame, &writer->chain);
     error = error ? error : lq_output_write(output, text, size);
     free(text);
     return error;
 }
 
+static lq_error write_whole(lq_output *output, const lq_record *record, lq_frame frame, bool packed,
+                            lq_pages gift)
+{
+    lq_chunk_writer writer;
+    frame.payload_size = record->size;
+    LQ_TRY(lq_write_header(output, record, frame, packed, &writer));
+    LQ_TRY(write_payload(writer, record, gift));
+    return lq_output_flush(output);
+}
+
 lq_error lq_write_record(lq_output *output, const lq_record *record, uint16_t type, uint64_t index,
                          bool packed)
 {
-    uint32_t chain = 0;
-    LQ_TRY(write_header(output, record, type, index, &chain));
-    LQ_TRY(packed ? write_packed(output, record, chain)
-                  : write_plain(output, record, lq_pages_within(record->payload, 0), chain));
-    return lq_output_flush(output);
+    return write_whole(output, record, (lq_frame){.type = type, .index = index}, packed,
+                       lq_pages_within(record->payload, 0));
 }
 
 lq_error lq_give_record(lq_output *output, lq_record *record, uint64_t index, bool packed)
 {
-    if (packed || !output->is_pipe)
-        return lq_write_record(output, record, LQ_FRAME_RECORD, index, packed);
-    uint32_t chain = 0;
-    LQ_TRY(write_header(output, record, LQ_FRAME_RECORD, index, &chain));
-    lq_pages gift = lq_pages_within(record->payload, record->size);
-    lq_error error = write_plain(output, record, gift, chain);
-    if (!lq_discard(gift)) {
-        /* The pipe may still hold these pages, so they cannot even be freed. */
-        *record = (lq_record){.header = record->header};
-        error = lq_first_error(error, lq_fail_errno("cannot release the memory of a record"));
-    }
-    return error ? error : lq_output_flush(output);
+    lq_pages gift = lq_pages_within(record->payload, packed || !output->is_pipe ? 0 : record->size);
+    lq_error error = write_whole(output, record,
+                                 (lq_frame){.type = LQ_FRAME_RECORD, .index = index}, packed, gift);
+    if (lq_discard(gift))
+        return error;
+    /* The pipe may still hold these pages, so they cannot even be freed. */
+    *record = (lq_record){.header = record->header};
+    return lq_first_error(error, lq_fail_errno("cannot release the memory of a record"));
 }
 
 lq_error lq_write_end_marker(lq_output *output, uint64_t count)

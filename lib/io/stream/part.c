@@ -24,14 +24,10 @@ static lq_error survey(lq_source *source, lq_part *part, lq_record *scratch, off
     lq_frame frame = {.type = LQ_FRAME_RECORD};
     lq_error damage = NULL;
     while (!damage && frame.type == LQ_FRAME_RECORD) {
-        uint32_t chain;
-        damage = lq_read_frame(source, &frame, &chain);
+        damage = lq_read_record(source, LQ_CHECK_PAYLOAD, &frame, scratch);
         if (!damage && frame.index != part->records)
             damage = lq_fail(LQ_FAILURE, "it is out of order");
-        if (damage || frame.type == LQ_FRAME_END)
-            break;
-        damage = lq_read_record(source, &frame, chain, LQ_CHECK_PAYLOAD, (lq_herald){0}, scratch);
-        if (!damage)
+        if (!damage && frame.type != LQ_FRAME_END)
             *latest = (off_t)part->size;
         if (!damage && frame.type == LQ_FRAME_RECORD)
             *part = (lq_part){part->records + 1, lq_source_position(source)};
@@ -47,14 +43,6 @@ static lq_error survey(lq_source *source, lq_part *part, lq_record *scratch, off
     return NULL;
 }
 
-static lq_error read_latest(lq_source *source, lq_record *last)
-{
-    lq_frame frame;
-    uint32_t chain;
-    LQ_TRY(lq_read_frame(source, &frame, &chain));
-    return lq_read_record(source, &frame, chain, LQ_DECODE_PAYLOAD, (lq_herald){0}, last);
-}
-
 lq_error lq_read_part(int descriptor, const char *name, lq_part *part, lq_record *last)
 {
     off_t latest = -1;
@@ -67,7 +55,7 @@ lq_error lq_read_part(int descriptor, const char *name, lq_part *part, lq_record
         error = lq_fail_errno("cannot read");
     if (!error && latest >= 0) {
         source = lq_source_of_descriptor(descriptor, name);
-        error = read_latest(source, last);
+        error = lq_read_record(source, LQ_DECODE_PAYLOAD, &(lq_frame){0}, last);
         lq_source_close(source);
     }
     return lq_error_at(error, "%s", name);

@@ -63,7 +63,10 @@ lq_error lq_walk_step(lq_walk *walk, lq_record *record, bool *found)
     LQ_TRY(take_frame(walk, &frame, &chain));
     if (frame.type != LQ_FRAME_RECORD)
         return NULL;
-    LQ_TRY(lq_read_record(walk->source, &frame, chain, walk->use, walk->herald, record));
+    LQ_TRY(lq_read_header(walk->source, &frame, chain, record, &walk->payload));
+    if (walk->payload.is_field)
+        lq_announce(walk->herald, walk->payload.shape.extents);
+    LQ_TRY(lq_read_payload(&walk->payload, walk->use, record));
     *found = true;
     return NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef LQ_IO_STREAM_WALK_H
 #define LQ_IO_STREAM_WALK_H
 
+#include "io/herald.h"
 #include "io/stream/decode.h"
 
 /* All zero but the first three is the start of a file. */
@@ -12,6 +13,7 @@ typedef struct {
     uint64_t index; /* the records since the last end marker; a stream is open unless it is 0 */
     bool lost;      /* after damage: the next frame is to be searched for, and may have any index */
     bool newer;     /* the error is about a newer version */
+    lq_unread payload;
 } lq_walk;
 
 /* Whether a frame comes next, even one with a damaged byte in its magic or cut within it. */

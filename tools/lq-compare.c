@@ -1,4 +1,5 @@
 #include "analysis/verdict.h"
+#include "core/clash.h"
 #include "core/command.h"
 
 #include <stdlib.h>

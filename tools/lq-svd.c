@@ -1,3 +1,4 @@
+#include "core/clash.h"
 #include "core/log.h"
 #include "io/matrix/files.h"
 #include "io/source.h"

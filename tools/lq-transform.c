@@ -1,3 +1,4 @@
+#include "core/clash.h"
 #include "core/random.h"
 #include "gauge/transform.h"
 #include "io/reader.h"

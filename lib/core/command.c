@@ -1,4 +1,5 @@
 #include "core/command.h"
+#include "core/clash.h"
 
 #include "core/log.h"
 #include "core/memory.h"

@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -243,59 +242,7 @@ lq_error lq_output_close(lq_output *output, lq_error error)
     return error;
 }
 
-lq_error lq_refuse_overwriting(const char *output, const char *input)
-{
-    struct stat out, in;
-    if (!input || (output ? stat(output, &out) : fstat(STDOUT_FILENO, &out)) != 0 ||
-        !S_ISREG(out.st_mode))
-        return NULL;
-    bool found = (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &in) : stat(input, &in)) == 0;
-    if (found && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
-        return lq_fail(LQ_USAGE, "%s is both an input and an output", output ? output : input);
-    return NULL;
-}
-
 const char *lq_output_path(const char *name)
 {
     return name && strcmp(name, "-") == 0 ? NULL : name;
-}
-
-/* The file or pipe behind an output, or the folder and the name that a new file will have. */
-static char *identity(const char *name)
-{
-    struct stat status = {0};
-    if ((lq_output_path(name) ? stat(name, &status) : fstat(STDOUT_FILENO, &status)) == 0)
-        return S_ISCHR(status.st_mode) && lq_output_path(name)
-                   ? NULL
-                   : lq_format("%ju %ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
-    char *folder = lq_format("%s", name), *file = lq_format("%s", name);
-    bool found = stat(dirname(folder), &status) == 0;
-    char *text = found ? lq_format("%ju %ju %s", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
-                                   basename(file))
-                       : NULL;
-    free(file);
-    free(folder);
-    return text;
-}
-
-static bool same_place(const char *first, const char *second)
-{
-    char *a = identity(first), *b = identity(second);
-    bool same = a && b && strcmp(a, b) == 0;
-    free(b);
-    free(a);
-    return same;
-}
-
-lq_error lq_refuse_clashes(const char *const *outputs, int count, const char *const *inputs)
-{
-    for (int i = 0; i < count; i++) {
-        for (const char *const *input = inputs; outputs[i] && *input; input++)
-            LQ_TRY(lq_refuse_overwriting(lq_output_path(outputs[i]), *input));
-        for (int j = 0; outputs[i] && j < i; j++)
-            if (outputs[j] && same_place(outputs[i], outputs[j]))
-                return lq_fail(LQ_USAGE, "two outputs would both go to %s",
-                               lq_output_path(outputs[i]) ? outputs[i] : "standard output");
-    }
-    return NULL;
 }

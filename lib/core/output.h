@@ -48,15 +48,6 @@ LQ_CHECKED lq_error lq_output_flush(lq_output *output);
  * otherwise it is abandoned. Returns `error`, or what went wrong in closing. */
 LQ_CHECKED lq_error lq_output_close(lq_output *output, lq_error error);
 
-/* A usage error if the two name one file. `output` is NULL for standard output; `input` may be "-",
- * or NULL for none. */
-LQ_CHECKED lq_error lq_refuse_overwriting(const char *output, const char *input);
-
-/* A usage error if two of the `count` outputs are one place, or one of them is among the
- * NULL-terminated inputs. An output may be NULL for none, or "-". */
-LQ_CHECKED lq_error lq_refuse_clashes(const char *const *outputs, int count,
-                                      const char *const *inputs);
-
 /* NULL for "-", which stands for standard output. */
 const char *lq_output_path(const char *name);
 

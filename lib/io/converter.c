@@ -1,5 +1,6 @@
 #include "io/converter.h"
 
+#include "core/clash.h"
 #include "core/log.h"
 #include "core/memory.h"
 #include "core/text.h"
@@ -10,9 +11,6 @@
 #include "io/stream/frame.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 struct lq_converter {
     lq_target target;
@@ -34,16 +32,6 @@ struct lq_converter {
     bool tmlqcd;
 };
 
-/* A name for the file itself, whatever links lead to it; NULL if there is none. */
-static char *identity_of(const char *path)
-{
-    struct stat status;
-    if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0 ||
-        !S_ISREG(status.st_mode))
-        return NULL;
-    return lq_format("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
-}
-
 lq_error lq_converter_open(lq_target target, const lq_command *command, lq_converter **opened)
 {
     *opened = NULL;
@@ -58,7 +46,7 @@ lq_error lq_converter_open(lq_target target, const lq_command *command, lq_conve
                                 .pattern = is_pattern ? command->output : NULL,
                                 .sink = sink};
     for (const char *const *input = command->inputs; is_pattern && *input; input++) {
-        char *identity = identity_of(*input);
+        char *identity = lq_input_identity(*input);
         if (identity)
             lq_name_set_add(&converter->inputs, identity, "");
         free(identity);
@@ -125,7 +113,7 @@ static lq_error write_to(lq_converter *converter, lq_sink *sink)
 
 static lq_error write_file(lq_converter *converter, const char *path)
 {
-    char *identity = identity_of(path);
+    char *identity = lq_input_identity(path);
     bool is_input = identity && lq_name_set_find(&converter->inputs, identity);
     free(identity);
     if (is_input)

@@ -1,5 +1,6 @@
 #include "job/gauge_copies.h"
 
+#include "core/clash.h"
 #include "core/log.h"
 #include "core/random.h"
 #include "core/text.h"

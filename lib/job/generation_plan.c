@@ -1,5 +1,6 @@
 #include "job/generation_plan.h"
 
+#include "core/clash.h"
 #include "core/log.h"
 #include "core/memory.h"
 #include "core/random.h"

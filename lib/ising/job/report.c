@@ -1,5 +1,6 @@
 #include "ising/job/report.h"
 
+#include "core/clash.h"
 #include "core/log.h"
 #include "core/output.h"
 #include "core/text.h"

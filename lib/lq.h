@@ -3,6 +3,7 @@
 #ifndef LQ_H
 #define LQ_H
 
+#include "core/clash.h"
 #include "core/command.h"
 #include "core/error.h"
 #include "device/device.h"

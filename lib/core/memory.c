@@ -79,14 +79,9 @@ static uint64_t amount_after(const char *path, const char *prefix, uint64_t unit
     return amount;
 }
 
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 static uint64_t left_of(uint64_t limit, uint64_t used)
 {
-    return limit - least(limit, used);
+    return limit - lq_least(limit, used);
 }
 
 /* A batch system puts its limit on one of the groups above the job's own. */
@@ -97,7 +92,7 @@ static uint64_t cgroup_limit(void)
     for (char *cut = group ? strchr(group, '\0') : NULL; cut; cut = strrchr(group, '/')) {
         *cut = '\0';
         char *path = lq_format("/sys/fs/cgroup%s/memory.max", group);
-        limit = least(limit, amount_after(path, "", 1));
+        limit = lq_least(limit, amount_after(path, "", 1));
         free(path);
     }
     free(group);
@@ -110,11 +105,11 @@ uint64_t lq_memory_available(void)
     uint64_t available = amount_after("/proc/meminfo", "MemAvailable:", 1024);
     uint64_t group = cgroup_limit();
     if (group != UINT64_MAX)
-        available = least(available, left_of(group, amount_after(status, "VmRSS:", 1024)));
+        available = lq_least(available, left_of(group, amount_after(status, "VmRSS:", 1024)));
     struct rlimit space;
     if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
         available =
-            least(available, left_of(space.rlim_cur, amount_after(status, "VmSize:", 1024)));
+            lq_least(available, left_of(space.rlim_cur, amount_after(status, "VmSize:", 1024)));
     return available;
 }
 
@@ -148,7 +143,7 @@ bool lq_is_zero(const void *memory, size_t size)
 
 lq_pages lq_pages_within(void *memory, size_t size)
 {
-    size_t lead = least(size, -(uintptr_t)memory % LQ_HUGE_PAGE);
+    size_t lead = lq_least(size, -(uintptr_t)memory % LQ_HUGE_PAGE);
     char *start = (char *)memory + lead;
     return (lq_pages){start, start + (size - lead) / LQ_HUGE_PAGE * LQ_HUGE_PAGE};
 }

@@ -10,6 +10,11 @@
 
 enum { LQ_CACHE_LINE = 64, LQ_HUGE_PAGE = 2 << 20 };
 
+static inline uint64_t lq_least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
 /* For small objects, whose size no input decides. If even that much is missing, no error could
  * be built either, so these end the process with status 1. lq_new gives zeroed memory. */
 LQ_NEVER_NULL void *lq_new(size_t size);

@@ -14,6 +14,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+enum { SYNC_SIZE = 8 << 20 };
 enum { PIPE_SIZE = 1 << 20 }; /* the most that Linux gives without privilege */
 
 /* The temporary files to remove if the process is cut short. One thread at a time changes it. */
@@ -191,6 +192,11 @@ lq_error lq_output_write(lq_output *output, const void *bytes, size_t size)
 {
     if (size > 0 && fwrite(bytes, size, 1, output->file) != 1)
         return lq_fail_errno("cannot write %s", output->name);
+    /* The disk starts early, so that little is left to wait for when the file is closed. */
+    if (output->draft && (output->unsynced += size) >= SYNC_SIZE) {
+        sync_file_range(fileno(output->file), 0, 0, SYNC_FILE_RANGE_WRITE);
+        output->unsynced = 0;
+    }
     return NULL;
 }
 

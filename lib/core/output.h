@@ -18,6 +18,7 @@ typedef struct lq_output {
     char *path;  /* private from here on */
     char *draft; /* the name until it is whole; NULL if written in place */
     bool resumable;
+    uint64_t unsynced;
     struct lq_output *next_draft;
 } lq_output;
 

@@ -2,8 +2,7 @@
 #ifndef LQ_IO_BYTES_H
 #define LQ_IO_BYTES_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "core/memory.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "payloads are used as they are stored");
 
@@ -24,11 +23,6 @@ static inline void lq_store(uint8_t *bytes, int size, lq_byte_order order, uint6
 {
     for (int i = 0; i < size; i++, value >>= 8)
         bytes[order == LQ_BIG_ENDIAN ? size - 1 - i : i] = (uint8_t)value;
-}
-
-static inline uint64_t lq_least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
 }
 
 /* Reverses each word of `word_size` bytes, which is 2, 4 or 8, in an aligned array. */

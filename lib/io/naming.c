@@ -74,8 +74,7 @@ char *lq_member_name(const lq_header *header, uint64_t copy, const char *ending)
 {
     char *name = lq_format("%s", "");
     append_label(&name, header, "chain", 0);
-    const char *kind = lq_header_get(header, "kind");
-    if (kind && strcmp(kind, "gauge") != 0) {
+    if (!lq_header_is(header, "kind", "gauge")) {
         lq_append(&name, ".");
         append_label(&name, header, "kind", 0);
     }

@@ -117,7 +117,7 @@ lq_error lq_npy_read(lq_source *source, const lq_npy *array, void *elements, siz
     return NULL;
 }
 
-uint8_t *lq_npy_header(const lq_npy *array, size_t *size)
+static uint8_t *header_bytes(const lq_npy *array, size_t *size)
 {
     enum { PREAMBLE = LQ_NPY_MAGIC_SIZE + 4 };
     char *text = lq_format("%*s{'descr': '%c%c%zu', 'fortran_order': %s, 'shape': (", PREAMBLE, "",
@@ -137,7 +137,7 @@ uint8_t *lq_npy_header(const lq_npy *array, size_t *size)
 lq_error lq_npy_write_header(lq_output *output, const lq_npy *array)
 {
     size_t size;
-    uint8_t *bytes = lq_npy_header(array, &size);
+    uint8_t *bytes = header_bytes(array, &size);
     lq_error error = lq_output_write(output, bytes, size);
     free(bytes);
     return error;

@@ -29,8 +29,6 @@ uint64_t lq_npy_count(const lq_npy *array);
 LQ_CHECKED lq_error lq_npy_read(lq_source *source, const lq_npy *array, void *elements,
                                 size_t count);
 
-/* The header's bytes, for the caller to free. */
-LQ_NEVER_NULL uint8_t *lq_npy_header(const lq_npy *array, size_t *size);
 LQ_CHECKED lq_error lq_npy_write_header(lq_output *output, const lq_npy *array);
 
 #endif

@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 lq_error lq_record_resize(lq_record *record, size_t size)
 {
@@ -33,8 +32,7 @@ void lq_record_free(lq_record *record)
 
 bool lq_record_is(const lq_record *record, const char *kind)
 {
-    const char *own = lq_header_get(&record->header, "kind");
-    return own && strcmp(own, kind) == 0;
+    return lq_header_is(&record->header, "kind", kind);
 }
 
 uint64_t lq_record_checksum(const lq_record *record)
@@ -72,6 +70,14 @@ lq_error lq_record_shape(const lq_record *record, lq_shape *shape)
     }
     shape->precision = (lq_precision)precision;
     shape->rows = (int)rows;
+    return NULL;
+}
+
+lq_error lq_record_whole_shape(const lq_record *record, lq_shape *shape)
+{
+    LQ_TRY(lq_record_shape(record, shape));
+    if (record->size != lq_field_size(*shape))
+        return lq_fail(LQ_FAILURE, "the payload does not have the size that the header implies");
     return NULL;
 }
 
@@ -119,9 +125,7 @@ lq_error lq_record_links(const lq_record *record, lq_links *links)
     if (!lq_record_is(record, "gauge"))
         return lq_fail(LQ_FAILURE, "this is not a gauge field");
     lq_shape shape;
-    LQ_TRY(lq_record_shape(record, &shape));
-    if (record->size != lq_field_size(shape))
-        return lq_fail(LQ_FAILURE, "the payload does not have the size that the header implies");
+    LQ_TRY(lq_record_whole_shape(record, &shape));
     const char *boundary = lq_header_get(&record->header, "boundary");
     if (boundary)
         return lq_fail(LQ_FAILURE,

@@ -39,6 +39,10 @@ typedef struct {
 
 bool lq_record_is_field(const lq_record *record);
 LQ_CHECKED lq_error lq_record_shape(const lq_record *record, lq_shape *shape);
+
+/* The same, and fails unless the payload has that size. */
+LQ_CHECKED lq_error lq_record_whole_shape(const lq_record *record, lq_shape *shape);
+
 size_t lq_site_size(lq_shape shape);
 size_t lq_field_size(lq_shape shape);
 

@@ -1,15 +1,21 @@
 #include "io/reshape.h"
 
+#include "core/memory.h"
 #include "core/threads.h"
 #include "io/link.h"
 #include "io/spinor.h"
 
+enum { READ_AHEAD = 2048 };
+
 LQ_ALWAYS_INLINE void convert_links(lq_shape from, const void *payload, size_t first, size_t count,
                                     lq_precision precision, int rows, void *result)
 {
-    const size_t reals = (size_t)rows * LQ_ROW_REALS;
+    const size_t size = lq_site_size(from) / LQ_DIRECTIONS, reals = (size_t)rows * LQ_ROW_REALS;
     for (size_t place = 0; place < count; place++) {
         double link[LQ_LINK_REALS];
+        const char *ahead = (const char *)payload + (first + place) * size + READ_AHEAD;
+        __builtin_prefetch(ahead);
+        __builtin_prefetch(ahead + LQ_CACHE_LINE);
         lq_load_link(payload, from.precision, from.rows, first + place, link);
         LQ_UNROLLED
         for (size_t i = 0; i < LQ_LINK_REALS; i++)

@@ -5,6 +5,7 @@
 
 #include "core/command.h"
 #include "io/herald.h"
+#include "io/place.h"
 #include "io/record.h"
 #include "io/source.h"
 
@@ -20,15 +21,6 @@ typedef enum {
     LQ_READ_IN_PASSING,
 } lq_reading;
 
-/* Where a record lies, or where an error arose. */
-typedef struct {
-    char *file;
-    const char *format;   /* "lq", "nersc", ...; NULL outside a record */
-    uint64_t record;      /* in its file, from 1; 0 outside a record */
-    char *config;         /* or NULL */
-    uint64_t stored_size; /* the bytes that it takes in its file */
-} lq_place;
-
 /* Reads `first`, unless NULL, and closes it; then the NULL-terminated `paths`, unless NULL. */
 lq_scan *lq_scan_new(lq_source *first, const char *const *paths, const lq_command *command,
                      lq_reading reading);
@@ -39,8 +31,5 @@ void lq_scan_set_herald(lq_scan *scan, lq_herald herald);
 
 /* As lq_reader_next. `place` starts as all zero, and is reused. Errors name their place. */
 LQ_CHECKED lq_error lq_scan_next(lq_scan *scan, lq_record *record, lq_place *place, bool *found);
-
-LQ_CHECKED lq_error lq_place_blame(const lq_place *place, lq_error error);
-void lq_place_clear(lq_place *place);
 
 #endif

@@ -13,9 +13,7 @@ lq_error lq_record_spinor(const lq_record *record, lq_spinor_view *spinor)
     if (!lq_record_is(record, "spinor"))
         return lq_fail(LQ_FAILURE, "this is not a spinor");
     lq_shape shape;
-    LQ_TRY(lq_record_shape(record, &shape));
-    if (record->size != lq_field_size(shape))
-        return lq_fail(LQ_FAILURE, "the payload does not have the size that the header implies");
+    LQ_TRY(lq_record_whole_shape(record, &shape));
     *spinor = (lq_spinor_view){shape.extents, shape.precision, record->payload};
     return NULL;
 }

@@ -13,7 +13,8 @@
 struct lq_tail {
     lq_output scratch;
     char *name;
-    uint64_t wanted, groups, capacity;
+    uint64_t wanted, groups;
+    size_t capacity;
     off_t *starts; /* of the last groups, in a ring */
 };
 
@@ -56,9 +57,7 @@ lq_error lq_tail_put(lq_tail *tail, const lq_record *record, bool starts_group)
 {
     if (starts_group) {
         uint64_t place = tail->groups++ % tail->wanted;
-        if (place == tail->capacity)
-            tail->starts =
-                lq_resize(tail->starts, (tail->capacity = 2 * place + 1) * sizeof(off_t));
+        tail->starts = lq_reach(tail->starts, &tail->capacity, place, sizeof(off_t));
         tail->starts[place] = ftello(tail->scratch.file);
         /* Gives back the room of what has dropped out, where the file system can. */
         fallocate(fileno(tail->scratch.file), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,

@@ -73,9 +73,8 @@ static lq_error fit_field(lq_target target, lq_record *record, lq_record *spare,
                           bool *rounded)
 {
     const lq_header *header = &record->header;
-    const char *origin = lq_header_get(header, "foreign");
     const char *order = lq_header_get(header, "foreign.byte_order");
-    bool native = origin && strcmp(origin, lq_target_names[target.format]) == 0;
+    bool native = lq_header_is(header, "foreign", lq_target_names[target.format]);
     int old_order = native && order ? lq_find_name(lq_byte_order_names, order) : -1;
     lq_shape from, to;
     LQ_TRY(lq_record_shape(record, &from));

@@ -10,13 +10,13 @@ timed() {
     for _ in 1 2 3; do
         { time OMP_NUM_THREADS=$3 bash -o pipefail -c "$4" >/dev/null; } 2>&1
     done | sort -n | awk -v label="$1" -v bytes="$2" -v threads="$3" 'NR == 1 {
-        printf "%-34s %2d thread(s) %7.3f s %7.3f s of CPU", label, threads, $1, $2 + $3
+        printf "%-36s %2d thread(s) %7.3f s %7.3f s of CPU", label, threads, $1, $2 + $3
         print bytes ? sprintf(" %7.0f MB/s", bytes / $1 / 1e6) : "" }'
 }
 
 # ratio LABEL FILE: its size against 18 doubles a link on 16^4.
 ratio() {
-    awk -v label="$1" -v size="$(stat -c %s "$2")" 'BEGIN { printf "%-34s %.3f\n", label, size / (16 ^ 4 * 576) }'
+    awk -v label="$1" -v size="$(stat -c %s "$2")" 'BEGIN { printf "%-36s %.3f\n", label, size / (16 ^ 4 * 576) }'
 }
 
 echo "size of a thermalised 16^4 field, beta = 6"
@@ -26,12 +26,12 @@ gzip -6 <small.ildg >small.gz
 ratio "ILDG, gzip -6" small.gz
 ratio "packed" small.lq
 lq-convert small.lq --precision single --rows 3 -o single.lq
-awk -v size="$(stat -c %s single.lq)" 'BEGIN { printf "%-34s %.3f\n", "packed, single, three rows", size / (16 ^ 4 * 288) }'
+awk -v size="$(stat -c %s single.lq)" 'BEGIN { printf "%-36s %.3f\n", "packed, single, three rows", size / (16 ^ 4 * 288) }'
 for path in "$LQ_DATA"/fields/{simulateqcd,quda,openqcd}*; do
     [[ -f $path ]] || continue
     lq-convert -q "$path" -o imported.lq
     stat -c %s imported.lq "$path" | xargs |
-        awk -v name="${path##*/}" '{ printf "%-34s %.3f\n", name, $1 / $2 }'
+        awk -v name="${path##*/}" '{ printf "%-36s %.3f\n", name, $1 / $2 }'
 done
 
 echo "times"
@@ -51,8 +51,15 @@ for threads in $(printf '%s\n' 1 2 4 "$cores" | sort -nu | awk -v most="$cores" 
     timed "unpack, 4 x 32^4" $((4 * two_rows)) "$threads" "lq-info --verify $(four packed.lq)"
 done
 timed "read plain, 4 x 32^4" $((4 * two_rows)) 1 "lq-info --verify $(four plain.lq)"
-timed "plain through a pipe, 4 x 32^4" $((4 * two_rows)) 1 "lq-convert $(four plain.lq) | lq-info --verify"
-timed "cat through a pipe, 4 x 32^4" $((4 * two_rows)) 1 "cat $(four plain.lq) | cat"
+timed "cat, 4 x 32^4" $((4 * two_rows)) 1 "cat $(four plain.lq)"
+timed "lq-select between pipes, 4 x 32^4" $((4 * two_rows)) "$cores" \
+    "lq-select $(four plain.lq) | lq-select | lq-info --verify"
+timed "cat between pipes, 4 x 32^4" $((4 * two_rows)) 1 "cat $(four plain.lq) | cat | cat"
+timed "lq-select, packed, 4 x 32^4" $((4 * two_rows)) 1 "lq-select $(four packed.lq) --codec packed"
+lq-gen -L 4 -n 1000 --seed 1 --every 1 --codec plain -o many.lq
+timed "lq-select between pipes, 1000 x 4^4" "$(stat -c %s many.lq)" "$cores" \
+    "lq-select many.lq | lq-select | lq-info --verify"
+timed "cat between pipes, 1000 x 4^4" "$(stat -c %s many.lq)" 1 "cat many.lq | cat | cat"
 
 for format in ildg scidac nersc openqcd npy milc; do
     lq-convert -q plain.lq --to $format >field

@@ -7,6 +7,7 @@
 #include "io/foreign/formats.h"
 #include "io/foreign/lime_reading.h"
 #include "io/intake.h"
+#include "io/search.h"
 #include "io/stream/decode.h"
 
 #include <ctype.h>
@@ -37,9 +38,10 @@ lq_error lq_find_importer(lq_source *source, lq_importer **importer)
     return NULL;
 }
 
-static bool may_start_field(lq_import *import, const uint8_t *bytes, size_t size)
+static bool may_start_field(void *lime, const uint8_t *bytes)
 {
-    if (lq_lime_search_ends_at(import->lime, bytes))
+    const size_t size = RECOGNITION_SIZE;
+    if (lq_lime_search_ends_at(lime, bytes))
         return true;
     if (lq_load(bytes, 4, LQ_LITTLE_ENDIAN) == 0)
         return false;
@@ -50,23 +52,10 @@ static bool may_start_field(lq_import *import, const uint8_t *bytes, size_t size
 
 lq_error lq_import_recover(lq_import *import)
 {
-    enum { WINDOW = 64 << 10 };
     if (!import->lime)
         import->lime = lq_new(sizeof *import->lime);
     lq_lime_begin_search(import->lime, import->format != NULL);
-    for (size_t window = LQ_LIME_HEAD_SIZE;; window = WINDOW) {
-        const uint8_t *bytes;
-        size_t size, at = 0;
-        LQ_TRY(lq_source_peek(import->source, window, &bytes, &size));
-        if (size < LQ_LIME_HEAD_SIZE)
-            return lq_source_pass_over(import->source, size);
-        size_t candidates = size - LQ_LIME_HEAD_SIZE + 1;
-        while (at < candidates && !may_start_field(import, bytes + at, RECOGNITION_SIZE))
-            at++;
-        LQ_TRY(lq_source_pass_over(import->source, at));
-        if (at < candidates)
-            return NULL;
-    }
+    return lq_search_source(import->source, LQ_LIME_HEAD_SIZE, may_start_field, import->lime);
 }
 
 lq_error lq_import_field(lq_import *import, lq_importer *importer, lq_record *record)

@@ -58,6 +58,25 @@ const char *lq_notes_text(const lq_notes *notes, const char *type)
     return place < notes->count ? notes->items[place].bytes : NULL;
 }
 
+size_t lq_notes_data_place(const lq_notes *notes)
+{
+    return lq_least(lq_notes_find(notes, LQ_LIME_DATA), lq_notes_find(notes, LQ_ILDG_DATA));
+}
+
+void lq_notes_drop(lq_notes *notes, const char *type)
+{
+    for (size_t place; (place = lq_notes_find(notes, type)) < notes->count;)
+        lq_notes_remove(notes, place, place + 1);
+}
+
+void lq_notes_put(lq_notes *notes, const char *type, size_t place, char *text)
+{
+    size_t old = lq_notes_find(notes, type);
+    if (old < notes->count)
+        lq_notes_remove(notes, place = old, old + 1);
+    lq_notes_insert(notes, place, type, text, strlen(text) + (strncmp(type, "scidac", 6) == 0));
+}
+
 /* As in a URL: `also`, '%' and bytes that are not plain text become %HH. */
 static char *escape(char *end, const char *bytes, size_t size, char also)
 {

@@ -58,6 +58,13 @@ void lq_notes_clear(lq_notes *notes);
 size_t lq_notes_find(const lq_notes *notes, const char *type);
 const char *lq_notes_text(const lq_notes *notes, const char *type);
 
+size_t lq_notes_data_place(const lq_notes *notes);
+void lq_notes_drop(lq_notes *notes, const char *type);
+
+/* Takes `text`, which replaces the note of its type or else goes to `place`. As QIO's, the records
+ * of SciDAC end in a NUL. */
+void lq_notes_put(lq_notes *notes, const char *type, size_t place, char *text);
+
 /* The first `count` notes as the keys foreign.lime.1, foreign.lime.2, ..., and the way back. */
 void lq_notes_to_header(const lq_notes *notes, size_t count, lq_header *header);
 lq_notes lq_notes_from_header(const lq_header *header);

@@ -5,12 +5,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
-
-static bool says(const char *xml, const char *tag, const char *value)
-{
-    return strcmp(lq_xml_value(xml, tag).text, value) == 0;
-}
 
 static lq_error read_number(const char *xml, const char *tag, int64_t *number)
 {
@@ -24,8 +18,8 @@ static lq_error read_number(const char *xml, const char *tag, int64_t *number)
 
 static lq_error read_file_record(const char *xml, lq_lime_layout *layout)
 {
-    if (!(says(xml, "volfmt", "") || says(xml, "volfmt", "0")) ||
-        !(says(xml, "multifile", "") || says(xml, "multifile", "1")))
+    if (!(lq_xml_says(xml, "volfmt", "") || lq_xml_says(xml, "volfmt", "0")) ||
+        !(lq_xml_says(xml, "multifile", "") || lq_xml_says(xml, "multifile", "1")))
         return lq_fail(LQ_FAILURE, "this is one part of a split file; join the parts with QIO");
     lq_word dims = lq_xml_value(xml, "dims");
     int64_t length[LQ_DIRECTIONS];
@@ -45,11 +39,12 @@ static lq_error read_field_record(const char *xml, lq_lime_layout *layout)
     LQ_TRY(read_number(xml, "typesize", &size));
     LQ_TRY(read_number(xml, "datacount", &count));
     layout->has_kind = true;
-    layout->has_precision = says(xml, "precision", "D") || says(xml, "precision", "F");
-    layout->shape.precision = says(xml, "precision", "D") ? LQ_DOUBLE : LQ_SINGLE;
+    layout->has_precision =
+        lq_xml_says(xml, "precision", "D") || lq_xml_says(xml, "precision", "F");
+    layout->shape.precision = lq_xml_says(xml, "precision", "D") ? LQ_DOUBLE : LQ_SINGLE;
     double reals = (double)size * (double)count / (double)lq_real_size(layout->shape.precision);
-    bool everywhere = (says(xml, "recordtype", "") || says(xml, "recordtype", "0")) &&
-                      !says(xml, "globaldata", "1");
+    bool everywhere = (lq_xml_says(xml, "recordtype", "") || lq_xml_says(xml, "recordtype", "0")) &&
+                      !lq_xml_says(xml, "globaldata", "1");
     bool gauge = reals == LQ_DIRECTIONS * LQ_LINK_REALS;
     bool spinor = reals == LQ_SPINOR_REALS && count == 1;
     layout->shape.rows = gauge ? 3 : 0;
@@ -76,10 +71,10 @@ static lq_error read_format_record(const char *xml, int rows, lq_lime_layout *la
 
 static lq_error read_ildg_record(const char *xml, lq_lime_layout *layout)
 {
-    if (!says(xml, "field", "") && !says(xml, "field", "su3gauge"))
+    if (!lq_xml_says(xml, "field", "") && !lq_xml_says(xml, "field", "su3gauge"))
         return lq_fail(LQ_FAILURE, "<field> is '%s', not su3gauge",
                        lq_xml_value(xml, "field").text);
-    return read_format_record(xml, says(xml, "rows", "2") ? 2 : 3, layout);
+    return read_format_record(xml, lq_xml_says(xml, "rows", "2") ? 2 : 3, layout);
 }
 
 static lq_error read_etmc_record(const char *xml, lq_lime_layout *layout)

@@ -51,30 +51,24 @@ static size_t line_size(lq_extents extents)
     return (size_t)extents.length[2] * LQ_DIRECTIONS * LINK_SIZE;
 }
 
-/* Visits the links of a line in the order of the file, with their numbers in canonical order. */
-typedef void link_mover(const void *field, size_t number, uint8_t *stored);
-
-LQ_ALWAYS_INLINE void move_line(lq_extents extents, size_t number, uint8_t *line, link_mover *move,
-                                const void *field)
+/* Copies between a line in the order of the file and the links in canonical order. */
+static void move_line(lq_shape shape, size_t number, uint8_t *line, uint8_t *links, bool to_line)
 {
-    const uint32_t *length = extents.length;
+    const size_t size = lq_site_size(shape) / LQ_DIRECTIONS;
+    const uint32_t *length = shape.extents.length;
     const size_t stride[LQ_DIRECTIONS] = {1, length[0], (size_t)length[0] * length[1],
                                           (size_t)length[0] * length[1] * length[2]};
     size_t x[LQ_DIRECTIONS] = {number / length[1] % length[0], number % length[1], 0,
                                number / stride[2]};
     for (x[2] = (x[0] + x[1] + x[3] + 1) % 2; x[2] < length[2]; x[2] += 2) {
         size_t site = x[0] + x[1] * stride[1] + x[2] * stride[2] + x[3] * stride[3];
-        for (int i = 0; i < 2 * LQ_DIRECTIONS; i++, line += LINK_SIZE) {
+        for (int i = 0; i < 2 * LQ_DIRECTIONS; i++, line += size) {
             int mu = DIRECTIONS[i / 2];
             size_t behind = site - stride[mu] + (x[mu] ? 0 : length[mu] * stride[mu]);
-            move(field, (i % 2 ? behind : site) * LQ_DIRECTIONS + mu, line);
+            uint8_t *link = links + ((i % 2 ? behind : site) * LQ_DIRECTIONS + mu) * size;
+            memcpy(to_line ? line : link, to_line ? link : line, size);
         }
     }
-}
-
-static void scatter_link(const void *record, size_t number, uint8_t *stored)
-{
-    memcpy((char *)((const lq_record *)record)->payload + number * LINK_SIZE, stored, LINK_SIZE);
 }
 
 static lq_error read_links(lq_import *import, lq_record *record)
@@ -87,7 +81,7 @@ static lq_error read_links(lq_import *import, lq_record *record)
         if (!error &&
             !lq_starts_with_link(line + 2 * LINK_SIZE, LINK_SIZE, LQ_DOUBLE, import->order))
             error = lq_source_count_unannounced(import->source, line_size(extents));
-        move_line(extents, number, line, scatter_link, record);
+        move_line(import->shape, number, line, record->payload, false);
     }
     free(line);
     if (!error)
@@ -113,18 +107,15 @@ lq_error lq_import_openqcd(lq_import *import, lq_record *record)
                                  PLAQUETTE_TOLERANCE);
 }
 
-static void gather_link(const void *export, size_t number, uint8_t *stored)
-{
-    const lq_export *field = export;
-    lq_reshape_links(field->held, field->payload, number, 1, field->shape, stored);
-}
-
 static void gather_lines(const lq_export *field, size_t first, size_t count, uint8_t *result)
 {
-    const lq_extents extents = field->shape.extents;
-    for (size_t line = 0; line < count / extents.length[2]; line++)
-        move_line(extents, first / extents.length[2] + line, result + line * line_size(extents),
-                  gather_link, field);
+    const size_t length = field->shape.extents.length[2], site_size = lq_site_size(field->held);
+    uint8_t *held = lq_resize(NULL, count * site_size);
+    for (size_t site = 0; site < count; site += length)
+        move_line(field->held, (first + site) / length, held + site * site_size,
+                  (uint8_t *)field->payload, true);
+    lq_reshape_links(field->held, held, 0, count * LQ_DIRECTIONS, field->shape, result);
+    free(held);
 }
 
 lq_error lq_export_openqcd(const lq_export *field, lq_output *output)

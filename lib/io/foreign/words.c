@@ -35,6 +35,11 @@ lq_word lq_xml_value(const char *xml, const char *tag)
     return (lq_word){""};
 }
 
+bool lq_xml_says(const char *xml, const char *tag, const char *value)
+{
+    return strcmp(lq_xml_value(xml, tag).text, value) == 0;
+}
+
 bool lq_parse_hex(const char *text, uint32_t *value)
 {
     char *end;

@@ -16,6 +16,7 @@ lq_word lq_trimmed(const char *text, size_t length);
 /* The text of the first element with this tag; empty if there is none or `xml` is NULL. Real files
  * hold XML that no conforming parser accepts. */
 lq_word lq_xml_value(const char *xml, const char *tag);
+bool lq_xml_says(const char *xml, const char *tag, const char *value);
 
 /* True if all of `text` is such a number. Hexadecimal may start with 0x. */
 bool lq_parse_hex(const char *text, uint32_t *value);

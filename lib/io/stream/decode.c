@@ -2,6 +2,7 @@
 
 #include "io/bytes.h"
 #include "io/crc.h"
+#include "io/search.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -34,25 +35,16 @@ lq_error lq_peek_frame(lq_source *source, lq_frame *frame, uint32_t *chain)
     return NULL;
 }
 
+static bool is_frame(void *unused, const uint8_t *bytes)
+{
+    (void)unused;
+    return lq_starts_as_frame(bytes, LQ_MAGIC_SIZE) &&
+           lq_frame_unpack(bytes, &(uint32_t){0}, &(lq_frame){0});
+}
+
 lq_error lq_find_frame(lq_source *source)
 {
-    enum { WINDOW = 64 << 10 };
-    for (size_t window = LQ_FRAME_SIZE;; window = WINDOW) {
-        const uint8_t *bytes;
-        size_t size;
-        LQ_TRY(lq_source_peek(source, window, &bytes, &size));
-        if (size < LQ_FRAME_SIZE)
-            return lq_source_pass_over(source, size);
-        lq_frame frame;
-        uint32_t chain;
-        size_t at = 0, candidates = size - LQ_FRAME_SIZE + 1;
-        while (at < candidates && !(lq_starts_as_frame(bytes + at, LQ_MAGIC_SIZE) &&
-                                    lq_frame_unpack(bytes + at, &chain, &frame)))
-            at++;
-        LQ_TRY(lq_source_pass_over(source, at));
-        if (at < candidates)
-            return NULL;
-    }
+    return lq_search_source(source, LQ_FRAME_SIZE, is_frame, NULL);
 }
 
 lq_error lq_peek_checked(lq_source *source, size_t size, uint32_t crc, const uint8_t **bytes,

@@ -146,6 +146,15 @@ END
     [[ $(sort -u serial/seen.tsv) == "4 8" ]]
 }
 
+@test "steps that need a GPU do not share one" {
+    write_study <<'END'
+SEGMENTS = 4
+runs.seen = mkdir on$$CUDA_VISIBLE_DEVICES; sleep 0.3; rmdir on$$CUDA_VISIBLE_DEVICES; echo $$OMP_NUM_THREADS
+END
+    OMP_NUM_THREADS=8 CUDA_VISIBLE_DEVICES=4,7 make -j 4 LQ_DEVICE=gpu
+    [[ $(xargs <quick/seen.tsv) == "4 4 4 4" ]]
+}
+
 @test "a pull beyond 3 fails make, and the report says so" {
     small_study
     sed -i 's/0.59682/0.58/' published.tsv

@@ -27,13 +27,19 @@ extern "C" {
 #define LQ_ON_GPU(launcher) NULL
 #endif
 
-#define LQ_DECLARE_KERNEL(name, arguments)                                                         \
+/* Only those that a kernel is built for exist. */
+#define LQ_DECLARE_LAUNCHERS(name, arguments)                                                      \
     typedef arguments lq_##name##_takes;                                                           \
     typedef lq_error lq_##name##_launcher(const lq_lattice *, lq_sites, const arguments *);        \
     LQ_C_LINKAGE lq_##name##_launcher lq_##name##_cpu_double;                                      \
     LQ_C_LINKAGE lq_##name##_launcher lq_##name##_cpu_single;                                      \
+    LQ_C_LINKAGE lq_##name##_launcher lq_##name##_cpu_half;                                        \
     LQ_C_LINKAGE lq_##name##_launcher lq_##name##_gpu_double;                                      \
     LQ_C_LINKAGE lq_##name##_launcher lq_##name##_gpu_single;                                      \
+    LQ_C_LINKAGE lq_##name##_launcher lq_##name##_gpu_half
+
+#define LQ_DECLARE_KERNEL(name, arguments)                                                         \
+    LQ_DECLARE_LAUNCHERS(name, arguments);                                                         \
     LQ_CHECKED static inline lq_error lq_run_##name(                                               \
         const lq_lattice *lattice, lq_precision precision, lq_sites sites, const arguments *a)     \
     {                                                                                              \

@@ -49,7 +49,7 @@ LQ_INLINE algebra add_pinned(algebra sum, const real *board, step out, int turn)
 /* Kicks an arm's link with the force at the centre, and moves it if that is asked for. */
 LQ_INLINE void drive_link(const lq_force_arguments *a, site centre, step out, algebra force)
 {
-    site start = out.back ? behind(centre, out.mu) : centre;
+    site start = start_of_link(centre, out);
     matrix link = su3_load(a->links, out.mu, start);
     if (out.back)
         force = algebra_scaled(algebra_transported(link, force), splat(-1));

@@ -25,6 +25,12 @@ LQ_INLINE site after(site x, step s)
     return s.back ? behind(x, s.mu) : ahead(x, s.mu);
 }
 
+/* The site that holds the link of a step. */
+LQ_INLINE site start_of_link(site x, step s)
+{
+    return s.back ? behind(x, s.mu) : x;
+}
+
 LQ_INLINE matrix one_link(const void *links, site x, step s)
 {
     return s.back ? adjoint(su3_load(links, s.mu, behind(x, s.mu))) : su3_load(links, s.mu, x);

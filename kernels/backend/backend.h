@@ -10,6 +10,9 @@
  *   LQ_STAR_KERNEL(name, first, second, reals)   for two functions of an even site and one of its
  *                      LQ_ARMS links. `first` runs for all arms before `second` does, and they
  *                      share a board of so many reals, LQ_BOARD_STRIDE apart
+ *   LQ_STAR_UPDATE_KERNEL(name, first, then, kept, reals)   the same for the stars of the
+ *                      arguments' `colour`. `then` runs in a round for each direction, and each
+ *                      arm has a value of the type `kept` to itself
  *   LQ_COLOUR_KERNEL(name)   the same for the sites of the arguments' `colour` in their
  *                      `colouring`; on a CPU, the function must mask the other lanes
  *   LQ_SUM_KERNEL(name, sums)   the same for one that gives terms to add up
@@ -35,6 +38,7 @@ enum { LQ_ARMS = 2 * LQ_DIRECTIONS };
 
 #ifdef __CUDACC__
 #include "kernels/backend/cuda_launch.cuh"
+#include "kernels/backend/cuda_star.cuh"
 #else
 #include "kernels/backend/cpu_launch.h"
 #endif

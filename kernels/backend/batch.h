@@ -3,13 +3,16 @@
  *
  *   load_dozen, store_dozen, load_step, store_step   in any precision, on the parity of the field
  *   fetch   a hint that all of a site's dozens will soon be needed
- *   number_of, sum_of_numbers   what a loaded dozen holds, and a number of one plus or minus one of
- * another larger, magnitude, reciprocal LQ_BATCH_KERNEL(name, width)   the launcher, on one parity,
- * for the function name(arguments, x, first, width, sums) which works on `width` members from
- * number `first` on. The arguments have a `count` of members; the function must store nothing for
- * those past it. LQ_BATCH_SUM_KERNEL(name, width)   the same for one that gives a term for each
- * member LQ_TABLE_KERNEL(name)   the same for name(arguments, x, row, sums), which adds to the sums
- * in one row of a table. The arguments have an lq_table_of_sums `table`. */
+ *   number_of   what a loaded dozen holds
+ *   sum_of_numbers   a number of one dozen, plus or minus one of another
+ *   larger, magnitude, reciprocal
+ *   LQ_BATCH_KERNEL(name, width)   the launcher, on one parity, for the function
+ *       name(arguments, x, first, width, sums), which works on `width` members from number
+ *       `first` on. The arguments have a `count` of members; it must store nothing for others
+ *   LQ_BATCH_SUM_KERNEL(name, width)   the same for one that gives a term for each member
+ *   LQ_TABLE_KERNEL(name)   the same for name(arguments, x, row, sums), which adds to the sums
+ *       in one row of a table. The arguments have an lq_table_of_sums `table`
+ */
 #ifndef LQ_KERNELS_BACKEND_BATCH_H
 #define LQ_KERNELS_BACKEND_BATCH_H
 

@@ -7,7 +7,8 @@
 /* Below this, waking a second thread costs more than it saves. */
 enum { LEAST_TILES_FOR_THREADS = 64 };
 #define PRAGMA(text) _Pragma(#text)
-#define SPREAD_OVER_THREADS(tiles) PRAGMA(omp parallel for schedule(static) if ((tiles) >= LEAST_TILES_FOR_THREADS))
+#define SPREAD_OVER_THREADS(lattice, tiles) PRAGMA(omp parallel for schedule(static) \
+    num_threads(lq_lattice_threads(lattice)) if ((tiles) >= LEAST_TILES_FOR_THREADS))
 
 #define LQ_KERNEL(name) LAUNCHER_OF(name, name)
 #define LQ_COLOUR_KERNEL(name) LAUNCHER_OF(name, name)
@@ -36,13 +37,35 @@ enum { LQ_BOARD_STRIDE = 1 };
     }                                                                                              \
     LAUNCHER_OF(name, name##_on_site)
 
+LQ_INLINE int star_colour(site x)
+{
+    const uint16_t *c = tile_of(x)->origin;
+    return (c[1] + c[LQ_TIME]) % 2 + (c[2] + c[LQ_TIME]) % 2 * 2;
+}
+
+#define LQ_STAR_UPDATE_KERNEL(name, first, then, kept, reals)                                      \
+    LQ_INLINE void name##_on_site(const lq_##name##_takes *arguments, site x)                      \
+    {                                                                                              \
+        if (star_colour(x) != arguments->colour)                                                   \
+            return;                                                                                \
+        real board[reals];                                                                         \
+        kept own[LQ_ARMS];                                                                         \
+        LQ_ROLLED                                                                                  \
+        for (int arm = 0; arm < LQ_ARMS; arm++)                                                    \
+            first(arguments, x, arm, board);                                                       \
+        LQ_ROLLED                                                                                  \
+        for (int i = 0; i < LQ_DIRECTIONS * LQ_ARMS; i++)                                          \
+            then(arguments, x, i % LQ_ARMS, i / LQ_ARMS, board, &own[i % LQ_ARMS]);                \
+    }                                                                                              \
+    LAUNCHER_OF(name, name##_on_site)
+
 #define LAUNCHER_OF(name, on_site)                                                                 \
     lq_error LQ_LAUNCHER(name, cpu)(const lq_lattice *lattice, lq_sites sites,                     \
                                     const lq_##name##_takes *arguments)                            \
     {                                                                                              \
         uint32_t first = sites == LQ_ODD ? lattice->tiles : 0;                                     \
         uint32_t end = sites == LQ_EVEN ? lattice->tiles : 2 * lattice->tiles;                     \
-        SPREAD_OVER_THREADS(end - first)                                                           \
+        SPREAD_OVER_THREADS(lattice, end - first)                                                  \
         for (uint32_t code = first * LQ_CPU_TILE; code < end * LQ_CPU_TILE; code += LQ_LANES)      \
             on_site(arguments, (site){lattice, code});                                             \
         return NULL;                                                                               \
@@ -103,7 +126,7 @@ LQ_INLINE void finish_group(const lq_lattice *lattice, const site_group *group, 
                                     const lq_##name##_takes *arguments)                            \
     {                                                                                              \
         uint32_t tasks = (sites == LQ_FIRST_SLICE ? 1 : lattice->slices) * lattice->groups;        \
-        SPREAD_OVER_THREADS(lattice->tiles)                                                        \
+        SPREAD_OVER_THREADS(lattice, lattice->tiles)                                               \
         for (uint32_t task = 0; task < tasks; task++) {                                            \
             site_group group = start_group(lattice, task);                                         \
             for (uint32_t code = group.first_code; code < group.end_code; code += LQ_LANES) {      \

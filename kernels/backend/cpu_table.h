@@ -36,7 +36,7 @@ LQ_INLINE void add_parts(lq_table_of_sums table, uint32_t parts)
         uint32_t share = lattice->tiles / LQ_TABLE_PARTS + LEAST_TILES_IN_A_PART;                  \
         uint32_t parts = (lattice->tiles + share - 1) / share,                                     \
                  end = (parity + 1) * lattice->half_volume;                                        \
-        SPREAD_OVER_THREADS(lattice->tiles)                                                        \
+        SPREAD_OVER_THREADS(lattice, lattice->tiles)                                               \
         for (uint32_t part = 0; part < parts; part++) {                                            \
             real sums[LQ_TABLE_ROWS][LQ_TABLE_COLUMNS] = {{splat(0)}};                             \
             uint32_t first = parity * lattice->half_volume + part * share * LQ_CPU_TILE;           \

@@ -65,11 +65,6 @@ static __global__ void __launch_bounds__(LQ_BATCH_THREADS, 1)
     }
 }
 
-static inline uint32_t blocks_for(uint32_t count, uint32_t per_block)
-{
-    return (count + per_block - 1) / per_block;
-}
-
 /* Blocks have about 128 threads for each member that a thread takes, up to two. */
 static inline dim3 batch_block(const lq_lattice *lattice, uint32_t teams, int width)
 {

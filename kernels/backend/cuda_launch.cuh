@@ -20,6 +20,11 @@ LQ_INLINE void wait_for_previous_kernel(void)
 #endif
 }
 
+static inline uint32_t blocks_for(uint32_t count, uint32_t per_block)
+{
+    return (count + per_block - 1) / per_block;
+}
+
 template <typename... arguments>
 static lq_error launch_sharing(size_t shared_size, void kernel(arguments...), dim3 blocks,
                                dim3 threads, arguments... values)
@@ -66,7 +71,7 @@ static __global__ void __launch_bounds__(LQ_GROUP, LQ_BLOCKS_PER_SM)
     lq_error LQ_LAUNCHER(name, gpu)(const lq_lattice *lattice, lq_sites sites,                     \
                                     const lq_##name##_takes *arguments)                            \
     {                                                                                              \
-        uint32_t blocks = (lattice->half_volume + LQ_GROUP - 1) / LQ_GROUP;                        \
+        uint32_t blocks = blocks_for(lattice->half_volume, LQ_GROUP);                              \
         return launch(for_sites<lq_##name##_takes, name>,                                          \
                       (sites == LQ_ALL_SITES ? 2 : 1) * blocks, LQ_GROUP, *lattice, *arguments,    \
                       sites);                                                                      \
@@ -91,50 +96,6 @@ static __global__ void __launch_bounds__(2 * LQ_GROUP, LQ_BLOCKS_PER_SM / 2)
     {                                                                                              \
         return launch(for_links<lq_##name##_takes, name>, lattice->tiles,                          \
                       dim3(LQ_GPU_TILE, LQ_DIRECTIONS, 2), *lattice, *arguments);                  \
-    }                                                                                              \
-    typedef int lq_##name##_defined
-
-enum { LQ_BOARD_STRIDE = LQ_GPU_TILE };
-
-/* Whole time slices overflow the cache. So a band of tiles is followed through all times, and then
- * the next band: the grid is (tile in the band, time, band). */
-enum { TILES_IN_BAND = 128 };
-
-static inline dim3 grid_of_bands(const lq_lattice *lattice)
-{
-    uint32_t tiles = (lattice->stride[LQ_TIME] / 2 + LQ_GPU_TILE - 1) / LQ_GPU_TILE;
-    uint32_t bands = (tiles + TILES_IN_BAND - 1) / TILES_IN_BAND;
-    return dim3((tiles + bands - 1) / bands, lattice->extents.length[LQ_TIME], bands);
-}
-
-/* A block is a tile of even sites, with a warp for each arm. */
-template <typename arguments, void first(const arguments *, site, int, real *),
-          void second(const arguments *, site, int, const real *)>
-static __global__ void __launch_bounds__(LQ_ARMS *LQ_GPU_TILE, LQ_BLOCKS_PER_SM / 2)
-    for_stars(const __grid_constant__ lq_lattice lattice, const __grid_constant__ arguments a)
-{
-    extern __shared__ real board[];
-    uint32_t slice_size = lattice.stride[LQ_TIME] / 2;
-    uint32_t index = (blockIdx.z * gridDim.x + blockIdx.x) * LQ_GPU_TILE + threadIdx.x;
-    site x = site_at(&lattice, LQ_EVEN, blockIdx.y * slice_size + index);
-    wait_for_previous_kernel();
-    if (index < slice_size)
-        first(&a, x, threadIdx.y, board + threadIdx.x);
-    __syncthreads();
-    if (index < slice_size)
-        second(&a, x, threadIdx.y, board + threadIdx.x);
-}
-
-#define LQ_STAR_KERNEL(name, first, second, reals)                                                 \
-    lq_error LQ_LAUNCHER(name, gpu)(const lq_lattice *lattice, lq_sites,                           \
-                                    const lq_##name##_takes *arguments)                            \
-    {                                                                                              \
-        auto *kernel = for_stars<lq_##name##_takes, first, second>;                                \
-        int size = sizeof(real) * (reals)*LQ_BOARD_STRIDE;                                         \
-        LQ_TRY(lq_cuda_error(                                                                      \
-            cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, size)));     \
-        return launch_sharing(size, kernel, grid_of_bands(lattice), dim3(LQ_GPU_TILE, LQ_ARMS),    \
-                              *lattice, *arguments);                                               \
     }                                                                                              \
     typedef int lq_##name##_defined
 
@@ -187,8 +148,8 @@ static __global__ void __launch_bounds__(LQ_GROUP, LQ_BLOCKS_PER_SM)
                                     const lq_##name##_takes *arguments)                            \
     {                                                                                              \
         uint32_t count = 2 * lattice->half_volume / arguments->colouring.colours;                  \
-        return launch(for_colour<lq_##name##_takes, name>, (count + LQ_GROUP - 1) / LQ_GROUP,      \
-                      LQ_GROUP, *lattice, *arguments, boxes_of(arguments->colouring), count);      \
+        return launch(for_colour<lq_##name##_takes, name>, blocks_for(count, LQ_GROUP), LQ_GROUP,  \
+                      *lattice, *arguments, boxes_of(arguments->colouring), count);                \
     }                                                                                              \
     typedef int lq_##name##_defined
 
@@ -244,7 +205,7 @@ static __global__ void reduce_slices(const __grid_constant__ lq_lattice lattice)
     for (uint32_t group = threadIdx.x; group < lattice.groups; group += LQ_GROUP)
         for (int i = 0; i < count; i++)
             terms[i] = combined(terms[i], of_slice[(size_t)group * count + i], i < sums);
-    reduce_block<sums, count>(terms, lattice.device_slice_sums + blockIdx.x * LQ_MAX_SUMS);
+    reduce_block<sums, count>(terms, lattice.partial_sums + blockIdx.x * LQ_MAX_SUMS);
 }
 
 /* Adds up the groups of the first slices, and brings their sums to the host. */
@@ -252,8 +213,7 @@ template <int sums, int count>
 static lq_error finish_sums(const lq_lattice *lattice, uint32_t slices)
 {
     LQ_TRY(launch(reduce_slices<sums, count>, slices, LQ_GROUP, *lattice));
-    return lq_device_copy(LQ_GPU, lattice->partial_sums, lattice->device_slice_sums,
-                          sizeof(double) * slices * LQ_MAX_SUMS);
+    return lattice->defers_sums ? lq_cuda.mark() : lq_cuda.wait();
 }
 
 #define LQ_REDUCING_KERNEL(name, sums, maxima)                                                     \

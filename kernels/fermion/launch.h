@@ -20,16 +20,6 @@ typedef struct {
     double (*parts)[LQ_TABLE_ROWS][LQ_TABLE_COLUMNS]; /* on the device: LQ_TABLE_PARTS + 1 */
 } lq_table_of_sums;
 
-#define LQ_DECLARE_LAUNCHERS(name, arguments)                                                      \
-    typedef arguments lq_##name##_takes;                                                           \
-    typedef lq_error lq_##name##_launcher(const lq_lattice *, lq_sites, const arguments *);        \
-    LQ_C_LINKAGE lq_##name##_launcher lq_##name##_cpu_double;                                      \
-    LQ_C_LINKAGE lq_##name##_launcher lq_##name##_cpu_single;                                      \
-    LQ_C_LINKAGE lq_##name##_launcher lq_##name##_cpu_half;                                        \
-    LQ_C_LINKAGE lq_##name##_launcher lq_##name##_gpu_double;                                      \
-    LQ_C_LINKAGE lq_##name##_launcher lq_##name##_gpu_single;                                      \
-    LQ_C_LINKAGE lq_##name##_launcher lq_##name##_gpu_half
-
 #define LQ_DECLARE_SPINOR_KERNEL(name, arguments)                                                  \
     LQ_DECLARE_LAUNCHERS(name, arguments);                                                         \
     LQ_CHECKED static inline lq_error lq_run_##name(                                               \

@@ -11,7 +11,7 @@ LQ_INLINE void gauge_gradient(const lq_ascent_arguments *a, site x, real *sums)
     sums[LQ_SUM_TRACE] = trace(leaving).re;
     sums[LQ_SUM_DELTA_Z] = algebra_dot(delta, algebra_load(a->vectors, LQ_PRECONDITIONED, x));
     sums[LQ_SUM_DELTA_S] = algebra_dot(delta, algebra_load(a->vectors, LQ_SEARCH, x));
-    store_waves(a->waves, sizeof(float), x, delta);
+    store_waves(a->waves, 0, sizeof(float), x, delta);
 }
 LQ_SUM_KERNEL(gauge_gradient, 4);
 
@@ -40,7 +40,7 @@ LQ_INLINE void ascend_gauge(const lq_ascent_arguments *a, site x)
         set_lane(&step, lane, (scalar)own->step);
     }
     algebra z = algebra_scaled(algebra_load(a->vectors, LQ_PRECONDITIONED, x), keep);
-    z = add_multiple(z, take, load_waves(a->waves, sizeof(float), x));
+    z = add_multiple(z, take, load_waves(a->waves, 0, sizeof(float), x));
     algebra old = algebra_load(a->vectors, LQ_SEARCH, x), s = add_multiple(z, beta, old);
     matrix g = turned(su3_load(a->orbit.g, 0, x), add_multiple(algebra_scaled(old, back), step, s));
     algebra_store(a->vectors, LQ_PRECONDITIONED, x, z);

@@ -3,40 +3,50 @@
 #include "kernels/walk.h"
 #include "kernels/waves.h"
 
-LQ_INLINE void start_ghost(const lq_ghost_arguments *a, site x)
+LQ_INLINE void start_ghost(const lq_ghost_source *a, site x)
 {
-    real turns = splat(-0.25 * a->source.quarters);
+    real turns = splat(-0.25 * a->wave.quarters);
     LQ_UNROLL
     for (int mu = 0; mu < LQ_DIRECTIONS; mu++) {
         uint32_t length = x.lattice->extents.length[mu];
-        turns = turns + to_real(coordinate(x, mu) * a->source.n[mu] % length) / splat(length);
+        turns = turns + to_real(coordinate(x, mu) * a->wave.n[mu] % length) / splat(length);
     }
     real wave = phase_of_turns(turns).re;
     algebra source;
     FOR_GENERATORS (i)
-        source.c[i] = i == a->source.generator ? wave : splat(0);
+        source.c[i] = i == a->wave.generator ? wave : splat(0);
     algebra_store(a->vectors, LQ_RESIDUAL, x, source);
     algebra_store(a->vectors, LQ_DIRECTION, x, algebra_zero());
     algebra_store(a->vectors, LQ_IMAGE, x, algebra_zero());
 }
 LQ_KERNEL(start_ghost);
 
-LQ_INLINE void lower_residual(const lq_ghost_arguments *a, site x)
+LQ_INLINE void lower_residuals(const lq_ghost_arguments *a, site x)
 {
-    algebra r = add_multiple(algebra_load(a->vectors, LQ_RESIDUAL, x), splat(-a->factor),
-                             algebra_load(a->vectors, LQ_IMAGE, x));
-    algebra_store(a->vectors, LQ_RESIDUAL, x, r);
-    store_waves(a->waves, sizeof(float), x, r);
+    LQ_ROLLED
+    for (int i = 0; i < LQ_GHOST_SOURCES; i++) {
+        algebra r = algebra_zero();
+        if (a->vectors[i]) {
+            r = add_multiple(algebra_load(a->vectors[i], LQ_RESIDUAL, x), splat(-a->factors[i]),
+                             algebra_load(a->vectors[i], LQ_IMAGE, x));
+            algebra_store(a->vectors[i], LQ_RESIDUAL, x, r);
+        }
+        store_waves(a->waves, i, sizeof(float), x, r);
+    }
 }
-LQ_KERNEL(lower_residual);
+LQ_KERNEL(lower_residuals);
 
-LQ_INLINE void turn_direction(const lq_ghost_arguments *a, site x)
+LQ_INLINE void turn_directions(const lq_ghost_arguments *a, site x)
 {
-    algebra_store(a->vectors, LQ_DIRECTION, x,
-                  add_multiple(load_waves(a->waves, sizeof(float), x), splat(a->factor),
-                               algebra_load(a->vectors, LQ_DIRECTION, x)));
+    LQ_ROLLED
+    for (int i = 0; i < LQ_GHOST_SOURCES; i++)
+        if (a->vectors[i])
+            algebra_store(a->vectors[i], LQ_DIRECTION, x,
+                          add_multiple(load_waves(a->waves, i, sizeof(float), x),
+                                       splat(a->factors[i]),
+                                       algebra_load(a->vectors[i], LQ_DIRECTION, x)));
 }
-LQ_KERNEL(turn_direction);
+LQ_KERNEL(turn_directions);
 
 /* sum - the traceless Hermitian part of u h */
 LQ_INLINE algebra less_hop(algebra sum, matrix u, algebra h)
@@ -46,7 +56,7 @@ LQ_INLINE algebra less_hop(algebra sum, matrix u, algebra h)
 
 /* M p(x) is the traceless Hermitian part of the sum of (U + U^+) p(x) / 2 - U p(y) over the links
  * U from x to its neighbours y. */
-LQ_INLINE void faddeev_popov(const lq_faddeev_popov_arguments *a, site x, real *sums)
+LQ_INLINE void faddeev_popov(const lq_ghost_arguments *a, site x, real *sums)
 {
     algebra image[LQ_GHOST_SOURCES];
     matrix leaving = multiple_of_unit(splat(0));

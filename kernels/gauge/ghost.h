@@ -4,7 +4,7 @@
 
 #include "kernels/gauge/spectrum.h"
 
-enum { LQ_GHOST_SOURCES = 4 };
+enum { LQ_GHOST_SOURCES = LQ_MAX_WAVE_FIELDS };
 
 /* The fields of one source: r, p and M p. */
 enum { LQ_RESIDUAL, LQ_DIRECTION, LQ_IMAGE, LQ_GHOST_SLOTS };
@@ -17,27 +17,27 @@ typedef struct {
 
 typedef struct {
     void *vectors;
-    lq_wave_array waves; /* single precision */
-    lq_plane_wave source;
-    double factor;
-} lq_ghost_arguments;
+    lq_plane_wave wave;
+} lq_ghost_source;
 
-/* r = source, p = M p = 0 */
-LQ_DECLARE_KERNEL(start_ghost, lq_ghost_arguments);
-
-/* r -= factor M p, and waves = r */
-LQ_DECLARE_KERNEL(lower_residual, lq_ghost_arguments);
-
-/* p = waves + factor p */
-LQ_DECLARE_KERNEL(turn_direction, lq_ghost_arguments);
+/* r = the wave, p = M p = 0 */
+LQ_DECLARE_KERNEL(start_ghost, lq_ghost_source);
 
 typedef struct {
     const void *links;
     int directions;
+    lq_wave_array waves;             /* a field for each source, in single precision */
     void *vectors[LQ_GHOST_SOURCES]; /* NULL for a place that is idle */
-} lq_faddeev_popov_arguments;
+    double factors[LQ_GHOST_SOURCES];
+} lq_ghost_arguments;
+
+/* r -= factor M p, and waves = r; 0 in an idle place */
+LQ_DECLARE_KERNEL(lower_residuals, lq_ghost_arguments);
+
+/* p = waves + factor p */
+LQ_DECLARE_KERNEL(turn_directions, lq_ghost_arguments);
 
 /* Forms M p. Sum 2 i is p.M p of source i, and sum 2 i + 1 is p.r. */
-LQ_DECLARE_KERNEL(faddeev_popov, lq_faddeev_popov_arguments);
+LQ_DECLARE_KERNEL(faddeev_popov, lq_ghost_arguments);
 
 #endif

@@ -13,21 +13,27 @@ LQ_INLINE void divide_by_laplacian(const lq_spectrum_arguments *a, site x, real 
         volume = volume * length;
     }
     real factor = choose(momentum > 0, 1 / (momentum * volume), splat(0));
-    algebra wave = load_waves(a->waves, sizeof(scalar), x);
-    sums[0] = factor * algebra_dot(wave, wave);
-    store_waves(a->waves, sizeof(scalar), x, algebra_scaled(wave, factor));
+    LQ_UNROLL
+    for (int i = 0; i < LQ_MAX_WAVE_FIELDS; i++) {
+        sums[i] = splat(0);
+        if (i >= a->waves.fields)
+            continue;
+        algebra wave = load_waves(a->waves, i, sizeof(scalar), x);
+        sums[i] = factor * algebra_dot(wave, wave);
+        store_waves(a->waves, i, sizeof(scalar), x, algebra_scaled(wave, factor));
+    }
 }
-LQ_SUM_KERNEL(divide_by_laplacian, 1);
+LQ_SUM_KERNEL(divide_by_laplacian, LQ_MAX_WAVE_FIELDS);
 
 LQ_INLINE void take_potential(const lq_spectrum_arguments *a, site x)
 {
-    store_waves(a->waves, sizeof(scalar), x, algebra_part(su3_load(a->links, a->mu, x)));
+    store_waves(a->waves, 0, sizeof(scalar), x, algebra_part(su3_load(a->links, a->mu, x)));
 }
 LQ_KERNEL(take_potential);
 
 LQ_INLINE void add_power(const lq_spectrum_arguments *a, site x)
 {
-    algebra wave = load_waves(a->waves, sizeof(scalar), x);
+    algebra wave = load_waves(a->waves, 0, sizeof(scalar), x);
     real power = algebra_dot(wave, wave);
     word number = site_number(x);
     for (int lane = 0; lane < LQ_LANES; lane++)

@@ -4,12 +4,13 @@
 
 #include "kernels/launch.h"
 
-enum { LQ_WAVES_PER_SITE = 4 };
+enum { LQ_WAVES_PER_SITE = 4, LQ_MAX_WAVE_FIELDS = 4 };
 
-/* Complex numbers, [t][LQ_WAVES_PER_SITE][block], where a block starts with [z][y][x]. */
+/* Complex numbers, [t][field][LQ_WAVES_PER_SITE][block], where a block starts with [z][y][x]. */
 typedef struct {
     void *data;
     uint32_t block;
+    int fields;
 } lq_wave_array;
 
 typedef struct {
@@ -20,7 +21,8 @@ typedef struct {
     double *power; /* one number per site, in canonical order */
 } lq_spectrum_arguments;
 
-/* Divides by p^2 and by the transform's volume, drops p = 0, and sums old times new. */
+/* Divides by p^2 and by the transform's volume, drops p = 0, and sums old times new for each field.
+ */
 LQ_DECLARE_KERNEL(divide_by_laplacian, lq_spectrum_arguments);
 
 /* Sets the waves to the gauge potential in direction mu. */

@@ -71,6 +71,7 @@ static lq_error allocate(size_t size, void **memory)
 
 static void release(void *memory)
 {
+    cudaDeviceSynchronize(); /* a kernel may still be using it */
     cudaFree(memory);
 }
 
@@ -94,6 +95,25 @@ static lq_error allocate_pinned(size_t size, void **memory)
     return lq_cuda_error(cudaMallocHost(memory, size));
 }
 
+static void release_pinned(void *memory)
+{
+    cudaFreeHost(memory);
+}
+
+static cudaEvent_t marked;
+
+static lq_error mark(void)
+{
+    if (!marked)
+        LQ_TRY(lq_cuda_error(cudaEventCreateWithFlags(&marked, cudaEventDisableTiming)));
+    return lq_cuda_error(cudaEventRecord(marked));
+}
+
+static lq_error wait_for_mark(void)
+{
+    return lq_cuda_error(cudaEventSynchronize(marked));
+}
+
 static lq_error join(void)
 {
     return lq_cuda_error(cudaSetDevice(started_card));
@@ -106,5 +126,6 @@ static bool holds(const void *memory)
            attributes.type == cudaMemoryTypeDevice;
 }
 
-const lq_cuda_operations lq_cuda = {start, free_memory, allocate,        release, copy,
-                                    zero,  wait,        allocate_pinned, join,    holds};
+const lq_cuda_operations lq_cuda = {
+    start,           free_memory,    allocate, release,       copy, zero, wait,
+    allocate_pinned, release_pinned, mark,     wait_for_mark, join, holds};

@@ -1,4 +1,4 @@
-/* The CUDA side of device.h, for the device layer and for launchers. */
+/* The CUDA side of device.h, for the device layer, the lattice and launchers. */
 #ifndef LQ_DEVICE_CUDA_H
 #define LQ_DEVICE_CUDA_H
 
@@ -17,6 +17,9 @@ typedef struct {
     lq_error (*zero)(void *memory, size_t size);
     lq_error (*wait)(void);
     lq_error (*allocate_pinned)(size_t size, void **memory);
+    void (*free_pinned)(void *memory);
+    lq_error (*mark)(void);
+    lq_error (*wait_for_mark)(void);
     lq_error (*join)(void); /* makes the started card that of the calling thread */
     bool (*holds)(const void *memory);
 } lq_cuda_operations;
@@ -25,6 +28,10 @@ extern const lq_cuda_operations lq_cuda;
 
 /* The lq_error for a cudaError_t, NULL for success. After a launch, pass cudaGetLastError(). */
 LQ_CHECKED lq_error lq_cuda_error(int code);
+
+/* As lq_device_allocate and lq_device_free. */
+LQ_CHECKED lq_error lq_cuda_take_memory(size_t size, const char *purpose, void **memory);
+void lq_cuda_return_memory(void *memory);
 
 /* As lq_cuda.copy, by whichever way is fastest for the size. */
 LQ_CHECKED lq_error lq_cuda_transfer(void *to, const void *from, size_t size);

@@ -76,64 +76,14 @@ lq_error lq_device_check_memory(lq_device device, double size, const char *purpo
     return lq_error_at(lq_check_memory(size, available, purpose), "GPU");
 }
 
-/* What is held on the card, for the report of -v. */
-typedef struct holding {
-    struct holding *next;
-    void *memory;
-    size_t size;
-} holding;
-
-static holding *holdings;
-static size_t held, most_held;
-
-static void report_memory(void)
-{
-    lq_detail("held at most %.1f MB on the card", (double)most_held / 1e6);
-}
-
-static void note_allocation(void *memory, size_t size)
-{
-    if (most_held == 0 && size > 0)
-        atexit(report_memory);
-    holding *new = lq_new(sizeof *new);
-    *new = (holding){holdings, memory, size};
-    holdings = new;
-    held += size;
-    most_held = held > most_held ? held : most_held;
-}
-
-static void note_release(const void *memory)
-{
-    holding **link = &holdings;
-    while (*link && (*link)->memory != memory)
-        link = &(*link)->next;
-    holding *old = *link;
-    if (!old)
-        return;
-    held -= old->size;
-    *link = old->next;
-    free(old);
-}
-
 lq_error lq_device_allocate(lq_device device, size_t size, const char *purpose, void **memory)
 {
-    if (device == LQ_CPU)
-        return lq_allocate(size, purpose, memory);
-    *memory = NULL;
-    LQ_TRY(lq_device_check_memory(device, (double)size, purpose));
-    LQ_TRY(lq_error_at(lq_cuda.allocate(size, memory), "no GPU memory for %s", purpose));
-    note_allocation(*memory, size);
-    return NULL;
+    return (device == LQ_CPU ? lq_allocate : lq_cuda_take_memory)(size, purpose, memory);
 }
 
 void lq_device_free(lq_device device, void *memory)
 {
-    if (device == LQ_CPU) {
-        free(memory);
-    } else if (memory) {
-        note_release(memory);
-        lq_cuda.free(memory);
-    }
+    (device == LQ_CPU ? free : lq_cuda_return_memory)(memory);
 }
 
 lq_error lq_device_copy(lq_device device, void *to, const void *from, size_t size)
@@ -155,4 +105,24 @@ lq_error lq_device_zero(lq_device device, void *memory, size_t size)
 lq_error lq_device_wait(lq_device device)
 {
     return device == LQ_GPU ? lq_cuda.wait() : NULL;
+}
+
+lq_error lq_transit_begin(lq_transit *transit, const char *purpose)
+{
+    transit->data = transit->host;
+    if (transit->device == LQ_CPU)
+        return NULL;
+    LQ_TRY(lq_device_allocate(LQ_GPU, transit->size, purpose, &transit->data));
+    return transit->is_filled ? NULL
+                              : lq_device_copy(LQ_GPU, transit->data, transit->host, transit->size);
+}
+
+lq_error lq_transit_end(const lq_transit *transit, lq_error error)
+{
+    if (transit->device == LQ_CPU)
+        return error;
+    if (!error && transit->is_filled)
+        error = lq_device_copy(LQ_GPU, transit->host, transit->data, transit->size);
+    lq_device_free(LQ_GPU, transit->data);
+    return error;
 }

@@ -39,4 +39,17 @@ LQ_CHECKED lq_error lq_device_copy(lq_device device, void *to, const void *from,
 LQ_CHECKED lq_error lq_device_zero(lq_device device, void *memory, size_t size);
 LQ_CHECKED lq_error lq_device_wait(lq_device device);
 
+/* Host memory that kernels read, or fill. Between the two calls they find it at `data`: in place,
+ * or in a copy on the card. The end passes on `error`, and must follow even a failed beginning. */
+typedef struct {
+    lq_device device;
+    void *host;
+    size_t size;
+    bool is_filled;
+    void *data;
+} lq_transit;
+
+LQ_CHECKED lq_error lq_transit_begin(lq_transit *transit, const char *purpose);
+LQ_CHECKED lq_error lq_transit_end(const lq_transit *transit, lq_error error);
+
 #endif

@@ -65,7 +65,8 @@ lq_error lq_fft_run(const lq_fft *fft, bool forward)
     long long numbers = shape->count;
     for (int i = 0; i < shape->rank; i++)
         numbers *= shape->length[i];
-#pragma omp parallel for schedule(static) if (numbers >= LEAST_NUMBERS_FOR_THREADS)
+#pragma omp parallel for schedule(static)                                                          \
+    num_threads(shape->threads) if (numbers >= LEAST_NUMBERS_FOR_THREADS)
     for (long long first = 0; first < shape->count; first += shape->bundle) {
         void *data = (char *)fft->data + first * shape->distance * 2 * lq_real_size(fft->precision);
         if (fft->precision == LQ_DOUBLE)

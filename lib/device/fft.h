@@ -13,6 +13,7 @@ typedef struct {
     long long length[LQ_FFT_MAX_RANK]; /* the slowest axis first */
     long long stride, distance, count;
     long long bundle; /* transforms for one thread at a time: divides count, and spans 64 n bytes */
+    int threads;
 } lq_fft_shape;
 
 typedef struct lq_fft lq_fft;

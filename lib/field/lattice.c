@@ -1,8 +1,10 @@
 #include "field/lattice.h"
 
 #include "core/memory.h"
+#include "device/cuda.h"
 
 #include <math.h>
+#include <omp.h>
 #include <stdlib.h>
 
 /* The CPU's tiles start in a cell: the lattice halved in every direction but `whole`. */
@@ -114,15 +116,13 @@ static lq_error lay_out(lq_lattice *lattice)
     lattice->groups = 2 * divide_up(lattice->half_volume / lattice->slices, LQ_GROUP);
     lattice->partials = lattice->device == LQ_CPU ? lattice->groups : 1;
     size_t size = sizeof(double) * length[LQ_TIME] * LQ_MAX_SUMS;
-    if (lattice->device == LQ_GPU) {
-        size_t warps = (size_t)length[2] * lattice->warps_per_plane;
-        size_t all = size * (warps > lattice->groups ? warps : lattice->groups);
-        LQ_TRY(lq_device_allocate(LQ_GPU, all, "sums", (void **)&lattice->device_group_sums));
-        LQ_TRY(lq_device_zero(LQ_GPU, lattice->device_group_sums, all));
-        LQ_TRY(lq_device_allocate(LQ_GPU, size, "sums", (void **)&lattice->device_slice_sums));
-        LQ_TRY(lq_device_zero(LQ_GPU, lattice->device_slice_sums, size));
-    }
-    return lq_allocate(size * lattice->partials, "sums", (void **)&lattice->partial_sums);
+    if (lattice->device == LQ_CPU)
+        return lq_allocate(size * lattice->partials, "sums", (void **)&lattice->partial_sums);
+    size_t warps = (size_t)length[2] * lattice->warps_per_plane;
+    size_t all = size * (warps > lattice->groups ? warps : lattice->groups);
+    LQ_TRY(lq_device_allocate(LQ_GPU, all, "sums", (void **)&lattice->device_group_sums));
+    LQ_TRY(lq_device_zero(LQ_GPU, lattice->device_group_sums, all));
+    return lq_cuda.allocate_pinned(size, (void **)&lattice->partial_sums);
 }
 
 lq_error lq_lattice_create(lq_device device, lq_extents extents, lq_lattice **created)
@@ -142,10 +142,21 @@ void lq_lattice_free(lq_lattice *lattice)
     if (!lattice)
         return;
     lq_device_free(lattice->device, lattice->device_group_sums);
-    lq_device_free(lattice->device, lattice->device_slice_sums);
-    free(lattice->partial_sums);
+    (lattice->device == LQ_GPU ? lq_cuda.free_pinned : free)(lattice->partial_sums);
     free(lattice->cpu_tiles);
     free(lattice);
+}
+
+int lq_lattice_threads(const lq_lattice *lattice)
+{
+    enum { TILES_PER_THREAD = 32 };
+    int useful = 2 + (int)(lattice->tiles / TILES_PER_THREAD), offered = omp_get_max_threads();
+    return useful < offered ? useful : offered;
+}
+
+lq_error lq_lattice_await_sums(const lq_lattice *lattice)
+{
+    return lattice->device == LQ_GPU ? lq_cuda.wait_for_mark() : NULL;
 }
 
 static const double *partials_from(const lq_lattice *lattice, uint32_t slice, int which)

@@ -26,6 +26,11 @@ typedef struct {
     uint32_t colours, weights[LQ_DIRECTIONS];
 } lq_colouring;
 
+/* A star is the eight links that meet at an even site. Those of one colour share no plaquette: it
+ * is (y + t) mod 2 + 2 ((z + t) mod 2). A CPU's tile has one colour if all extents are multiples
+ * of 4. */
+enum { LQ_STAR_COLOURS = 4 };
+
 typedef struct {
     /* [mu][0 ahead, 1 behind]: 8 * tile + k, where lane l finds its neighbour in lane l ^ k */
     uint32_t neighbour[LQ_DIRECTIONS][2];
@@ -42,8 +47,9 @@ typedef struct {
     uint32_t slices;      /* time slices that tiles start in: on a CPU, maybe only the first half */
     uint32_t groups;      /* per slice */
     uint32_t partials;    /* per slice: one for each group, but a GPU adds its groups up itself */
-    double *partial_sums; /* [t][partial][LQ_MAX_SUMS] */
-    double *device_group_sums, *device_slice_sums;
+    double *partial_sums; /* [t][partial][LQ_MAX_SUMS], on the host, where a card writes too */
+    double *device_group_sums;
+    bool defers_sums; /* a kernel returns before its sums are there: see lq_lattice_await_sums */
 
     lq_cpu_tile *cpu_tiles;
     uint32_t lane_shift[LQ_DIRECTIONS][LQ_CPU_TILE]; /* CPU: from lane 0 to each lane */
@@ -53,6 +59,14 @@ typedef struct {
 
 LQ_CHECKED lq_error lq_lattice_create(lq_device device, lq_extents extents, lq_lattice **lattice);
 void lq_lattice_free(lq_lattice *lattice);
+
+/* The CPU threads that a pass over the lattice can keep busy. All passes take the same number,
+ * since OpenMP ends the threads that a smaller team leaves out. */
+int lq_lattice_threads(const lq_lattice *lattice);
+
+/* After a kernel on a lattice that defers its sums. Others may have been launched since, if they
+ * form no sums, and keep a card busy while the host works. */
+LQ_CHECKED lq_error lq_lattice_await_sums(const lq_lattice *lattice);
 
 /* The one reduction: finishes sum number `which` of the latest kernel, over the time slices from
  * `first` to `end` - 1, in a fixed order and in extended precision. */

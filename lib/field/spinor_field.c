@@ -59,17 +59,10 @@ static lq_error convert(const lq_spinor_field *field, bool store, lq_canonical_s
 
 static lq_error move(const lq_spinor_field *field, bool store, lq_canonical_spinor host)
 {
-    if (field->lattice->device == LQ_CPU)
-        return convert(field, store, host, host.data);
     size_t size = lq_volume(field->lattice->extents) * LQ_SPINOR_SITE_SIZE(host.precision);
-    void *staged;
-    LQ_TRY(lq_device_allocate(LQ_GPU, size, "a field in transit", &staged));
-    lq_error error = store ? NULL : lq_device_copy(LQ_GPU, staged, host.data, size);
-    error = error ? error : convert(field, store, host, staged);
-    if (!error)
-        error = store ? lq_device_copy(LQ_GPU, host.data, staged, size) : lq_device_wait(LQ_GPU);
-    lq_device_free(LQ_GPU, staged);
-    return error;
+    lq_transit transit = {field->lattice->device, host.data, size, .is_filled = store};
+    lq_error error = lq_transit_begin(&transit, "a field in transit");
+    return lq_transit_end(&transit, error ? error : convert(field, store, host, transit.data));
 }
 
 lq_error lq_spinor_field_load(lq_spinor_field *field, lq_canonical_spinor from)

@@ -64,43 +64,25 @@ lq_error lq_su3_field_copy(lq_su3_field *to, const lq_su3_field *from)
     return copy(to, stored(to), stored(from), gains_precision(to->precision, from->precision));
 }
 
-static size_t host_size(const lq_su3_field *field, const lq_links *links)
+static lq_error move(const lq_su3_field *field, bool store, const lq_links *links, bool project)
 {
-    return lq_links_size(links) / LQ_DIRECTIONS * field->slots;
-}
-
-/* The links where a kernel can reach them: as they are, or in a buffer on the GPU. */
-static lq_error stage(const lq_su3_field *field, const lq_links *links, lq_stored_matrices *staged)
-{
-    *staged = (lq_stored_matrices){links->data, links->precision, links->rows};
-    if (field->lattice->device == LQ_CPU)
-        return NULL;
-    return lq_device_allocate(LQ_GPU, host_size(field, links), "a field in transit", &staged->data);
+    size_t size = lq_links_size(links) / LQ_DIRECTIONS * field->slots;
+    lq_transit transit = {field->lattice->device, links->data, size, .is_filled = store};
+    lq_error error = lq_transit_begin(&transit, "a field in transit");
+    lq_stored_matrices own = stored(field),
+                       canonical = {transit.data, links->precision, links->rows};
+    if (!error)
+        error = copy(field, store ? canonical : own, store ? own : canonical, project);
+    return lq_transit_end(&transit, error);
 }
 
 lq_error lq_su3_field_load(lq_su3_field *field, const lq_links *links, bool project)
 {
-    lq_stored_matrices staged;
-    LQ_TRY(stage(field, links, &staged));
     project &= links->foreign || gains_precision(field->precision, links->precision);
-    if (staged.data == links->data)
-        return copy(field, stored(field), staged, project);
-    lq_error error = lq_device_copy(LQ_GPU, staged.data, links->data, host_size(field, links));
-    error = error ? error : copy(field, stored(field), staged, project);
-    error = error ? error : lq_device_wait(LQ_GPU);
-    lq_device_free(LQ_GPU, staged.data);
-    return error;
+    return move(field, false, links, project);
 }
 
 lq_error lq_su3_field_store(const lq_su3_field *field, const lq_links *links)
 {
-    lq_stored_matrices staged;
-    LQ_TRY(stage(field, links, &staged));
-    lq_error error = copy(field, staged, stored(field), false);
-    if (staged.data == links->data)
-        return error;
-    error =
-        error ? error : lq_device_copy(LQ_GPU, links->data, staged.data, host_size(field, links));
-    lq_device_free(LQ_GPU, staged.data);
-    return error;
+    return move(field, true, links, false);
 }

@@ -4,19 +4,20 @@
 enum { CPU_PADDING = 8, TIME_BUNDLE = 32 };
 
 lq_error lq_waves_create(const lq_lattice *lattice, lq_precision precision, int directions,
-                         lq_waves *waves)
+                         int fields, lq_waves *waves)
 {
     const uint32_t *length = lattice->extents.length;
     uint32_t block = lattice->stride[LQ_TIME] + (lattice->device == LQ_CPU ? CPU_PADDING : 0);
-    long long blocks = (long long)LQ_WAVES_PER_SITE * length[LQ_TIME];
-    long long slice = (long long)LQ_WAVES_PER_SITE * block;
+    long long blocks = (long long)fields * LQ_WAVES_PER_SITE * length[LQ_TIME];
+    long long slice = (long long)fields * LQ_WAVES_PER_SITE * block;
     size_t size = (size_t)blocks * block * 2 * lq_real_size(precision);
-    *waves = (lq_waves){lattice, precision, directions, .array.block = block};
+    *waves = (lq_waves){lattice, precision, directions, .array = {NULL, block, fields}};
     LQ_TRY(lq_device_allocate(lattice->device, size, "a Fourier transform", &waves->array.data));
     LQ_TRY(lq_device_zero(lattice->device, waves->array.data, size));
 
-    lq_fft_shape space = {3, {length[2], length[1], length[0]}, 1, block, blocks, 1};
-    lq_fft_shape time = {1, {length[LQ_TIME]}, slice, 1, slice, TIME_BUNDLE};
+    int threads = lq_lattice_threads(lattice);
+    lq_fft_shape space = {3, {length[2], length[1], length[0]}, 1, block, blocks, 1, threads};
+    lq_fft_shape time = {1, {length[LQ_TIME]}, slice, 1, slice, TIME_BUNDLE, threads};
     LQ_TRY(lq_fft_create(lattice->device, precision, space, waves->array.data, &waves->in_space));
     if (directions < LQ_DIRECTIONS)
         return NULL;

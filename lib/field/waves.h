@@ -16,13 +16,13 @@ typedef struct {
 } lq_waves;
 
 LQ_CHECKED lq_error lq_waves_create(const lq_lattice *lattice, lq_precision precision,
-                                    int directions, lq_waves *waves);
+                                    int directions, int fields, lq_waves *waves);
 void lq_waves_free(lq_waves *waves);
 
 LQ_CHECKED lq_error lq_waves_transform(const lq_waves *waves, bool forward);
 
-/* Applies the inverse of minus the Laplacian, without its constant modes. The lattice's sum 0 is
- * then the product of the old and the new field; with three directions, slice by slice. */
+/* Applies the inverse of minus the Laplacian, without its constant modes. The lattice's sum i is
+ * then the product of the old and the new field i; with three directions, slice by slice. */
 LQ_CHECKED lq_error lq_waves_invert_laplacian(const lq_waves *waves);
 
 #endif

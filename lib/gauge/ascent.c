@@ -66,7 +66,7 @@ lq_error lq_ascent_create(const lq_lattice *lattice, lq_gauge gauge, lq_ascent *
                               (void **)&ascent->device_steps));
     LQ_TRY(lq_lattice_allocate(lattice, LQ_DOUBLE, 8 * LQ_ASCENT_SLOTS, "search directions",
                                &ascent->vectors));
-    return lq_waves_create(lattice, LQ_SINGLE, lq_gauge_directions(gauge), &ascent->waves);
+    return lq_waves_create(lattice, LQ_SINGLE, lq_gauge_directions(gauge), 1, &ascent->waves);
 }
 
 void lq_ascent_free(lq_ascent *ascent)

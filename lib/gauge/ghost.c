@@ -19,7 +19,8 @@ typedef struct {
     bool busy;
     size_t item; /* of the momenta */
     double weight, gathered;
-    double alpha, rho, first_rho;
+    double factor; /* for the next kernel: alpha or beta */
+    double rho, first_rho;
     int iterations;
 } solve;
 
@@ -37,6 +38,9 @@ typedef struct {
     uint64_t solved, iterations;
 } solver;
 
+typedef lq_error ghost_kernel(const lq_lattice *, lq_precision, lq_sites,
+                              const lq_ghost_arguments *);
+
 static lq_error start_next_source(solver *all, solve *s)
 {
     const lq_lattice *lattice = all->links->lattice;
@@ -44,10 +48,9 @@ static lq_error start_next_source(solver *all, solve *s)
         all->class_size = lq_equivalent_momenta(all->momenta, all->momenta->items[all->item], true,
                                                 all->equivalents);
     int wave = all->source / all->class_size;
-    lq_ghost_arguments arguments = {s->vectors,
-                                    .source = {.quarters = wave % 2, .generator = wave / 2}};
-    memcpy(arguments.source.n, all->equivalents[all->source % all->class_size].n,
-           sizeof arguments.source.n);
+    lq_ghost_source arguments = {s->vectors, {.quarters = wave % 2, .generator = wave / 2}};
+    memcpy(arguments.wave.n, all->equivalents[all->source % all->class_size].n,
+           sizeof arguments.wave.n);
     *s = (solve){s->vectors, true, all->item,
                  .weight = 1 / (8.0 * all->class_size * (double)lq_volume(lattice->extents))};
     lq_progress("ghost propagator: momentum %zu of %zu", all->item + 1, all->momenta->count);
@@ -58,14 +61,19 @@ static lq_error start_next_source(solver *all, solve *s)
     return lq_run_start_ghost(lattice, all->links->precision, LQ_ALL_SITES, &arguments);
 }
 
-/* Finishes the last step, and ends the solve or finds its next direction. */
-static lq_error turn(solver *all, solve *s)
+static lq_error run(const solver *all, ghost_kernel *kernel)
 {
-    const lq_lattice *lattice = all->links->lattice;
-    lq_ghost_arguments arguments = {s->vectors, all->waves.array, .factor = s->alpha};
-    LQ_TRY(lq_run_lower_residual(lattice, all->links->precision, LQ_ALL_SITES, &arguments));
-    LQ_TRY(lq_waves_invert_laplacian(&all->waves));
-    double rho = lq_lattice_sum(lattice, 0);
+    lq_ghost_arguments a = {all->links->data, all->momenta->directions, .waves = all->waves.array};
+    for (int i = 0; i < LQ_GHOST_SOURCES; i++) {
+        a.vectors[i] = all->solves[i].busy ? all->solves[i].vectors : NULL;
+        a.factors[i] = all->solves[i].factor;
+    }
+    return kernel(all->links->lattice, all->links->precision, LQ_ALL_SITES, &a);
+}
+
+/* Ends the solve, or finds its next direction. */
+static lq_error turn(solver *all, solve *s, double rho)
+{
     s->first_rho = s->iterations == 0 ? rho : s->first_rho;
     if (rho <= TOLERANCE * s->first_rho) {
         all->values[s->item] += s->weight * s->gathered;
@@ -79,50 +87,50 @@ static lq_error turn(solver *all, solve *s)
             LQ_UNCONVERGED,
             "the ghost propagator has not converged after %d iterations: the residual is %.3g",
             MAX_ITERATIONS, sqrt(rho / s->first_rho));
-    arguments.factor = s->iterations++ == 0 ? 0 : rho / s->rho;
+    s->factor = s->iterations++ == 0 ? 0 : rho / s->rho;
     s->rho = rho;
-    return lq_run_turn_direction(lattice, all->links->precision, LQ_ALL_SITES, &arguments);
+    return NULL;
 }
 
-static lq_error step(solver *all, const lq_faddeev_popov_arguments *arguments)
+static lq_error step(solve *s, double curvature, double slope)
+{
+    if (!(curvature > 0))
+        return lq_fail(LQ_FAILURE, "the Faddeev-Popov operator is not positive: the field is "
+                                   "not at a maximum of the gauge-fixing functional");
+    s->factor = slope / curvature;
+    s->gathered += s->factor * slope;
+    return NULL;
+}
+
+static lq_error iterate(solver *all)
 {
     const lq_lattice *lattice = all->links->lattice;
-    LQ_TRY(lq_run_faddeev_popov(lattice, all->links->precision, LQ_ALL_SITES, arguments));
-    for (int i = 0; i < LQ_GHOST_SOURCES; i++) {
-        solve *s = &all->solves[i];
-        if (!s->busy)
-            continue;
-        double curvature = lq_lattice_sum(lattice, 2 * i),
-               slope = lq_lattice_sum(lattice, 2 * i + 1);
-        if (!(curvature > 0))
-            return lq_fail(LQ_FAILURE, "the Faddeev-Popov operator is not positive: the field is "
-                                       "not at a maximum of the gauge-fixing functional");
-        s->alpha = slope / curvature;
-        s->gathered += s->alpha * slope;
-    }
+    LQ_TRY(run(all, lq_run_lower_residuals));
+    LQ_TRY(lq_waves_invert_laplacian(&all->waves));
+    for (int i = 0; i < LQ_GHOST_SOURCES; i++)
+        if (all->solves[i].busy)
+            LQ_TRY(turn(all, &all->solves[i], lq_lattice_sum(lattice, i)));
+    LQ_TRY(run(all, lq_run_turn_directions));
+    LQ_TRY(run(all, lq_run_faddeev_popov));
+    for (int i = 0; i < LQ_GHOST_SOURCES; i++)
+        if (all->solves[i].busy)
+            LQ_TRY(step(&all->solves[i], lq_lattice_sum(lattice, 2 * i),
+                        lq_lattice_sum(lattice, 2 * i + 1)));
     return NULL;
 }
 
 static lq_error solve_all(solver *all)
 {
     for (;;) {
-        lq_faddeev_popov_arguments arguments = {all->links->data,
-                                                .directions = all->momenta->directions};
         bool any_busy = false;
-        for (int i = 0; i < LQ_GHOST_SOURCES; i++) {
-            solve *s = &all->solves[i];
-            if (s->busy)
-                LQ_TRY(turn(all, s));
-            while (!s->busy && all->item < all->momenta->count) {
+        for (solve *s = all->solves; s < all->solves + LQ_GHOST_SOURCES; s++) {
+            if (!s->busy && all->item < all->momenta->count)
                 LQ_TRY(start_next_source(all, s));
-                LQ_TRY(turn(all, s));
-            }
-            arguments.vectors[i] = s->busy ? s->vectors : NULL;
             any_busy |= s->busy;
         }
         if (!any_busy)
             return NULL;
-        LQ_TRY(step(all, &arguments));
+        LQ_TRY(iterate(all));
     }
 }
 
@@ -135,7 +143,8 @@ lq_error lq_ghost_propagator(const lq_su3_field *links, const lq_momenta *moment
     size_t size = lq_lattice_size(lattice, links->precision, 8 * LQ_GHOST_SLOTS);
     LQ_TRY(lq_device_check_memory(lattice->device, (double)size * LQ_GHOST_SOURCES,
                                   "the ghost propagator"));
-    lq_error error = lq_waves_create(lattice, LQ_SINGLE, momenta->directions, &all.waves);
+    lq_error error =
+        lq_waves_create(lattice, LQ_SINGLE, momenta->directions, LQ_GHOST_SOURCES, &all.waves);
     for (int i = 0; !error && i < LQ_GHOST_SOURCES; i++)
         error = lq_lattice_allocate(lattice, links->precision, 8 * LQ_GHOST_SLOTS,
                                     "the ghost propagator", &all.solves[i].vectors);

@@ -17,18 +17,14 @@ static lq_error add_up_power(const lq_su3_field *links, const lq_waves *waves, d
     return NULL;
 }
 
-static lq_error power_spectrum(const lq_su3_field *links, int directions, double *power,
-                               size_t size)
+static lq_error power_spectrum(const lq_su3_field *links, int directions, lq_transit *power)
 {
-    lq_device device = links->lattice->device;
-    lq_waves waves;
-    void *on_device = NULL;
-    lq_error error = lq_waves_create(links->lattice, links->precision, directions, &waves);
-    error = error ? error : lq_device_allocate(device, size, "a spectrum", &on_device);
-    error = error ? error : lq_device_zero(device, on_device, size);
-    error = error ? error : add_up_power(links, &waves, on_device);
-    error = error ? error : lq_device_copy(device, power, on_device, size);
-    lq_device_free(device, on_device);
+    lq_waves waves = {0};
+    lq_error error = lq_transit_begin(power, "a spectrum");
+    error =
+        error ? error : lq_waves_create(links->lattice, links->precision, directions, 1, &waves);
+    error = error ? error : lq_device_zero(power->device, power->data, power->size);
+    error = lq_transit_end(power, error ? error : add_up_power(links, &waves, power->data));
     lq_waves_free(&waves);
     return error;
 }
@@ -57,7 +53,8 @@ lq_error lq_gluon_propagator(const lq_su3_field *links, const lq_momenta *moment
     double *power;
     size_t size = lq_volume(links->lattice->extents) * sizeof *power;
     LQ_TRY(lq_allocate(size, "a spectrum", (void **)&power));
-    lq_error error = power_spectrum(links, momenta->directions, power, size);
+    lq_transit transit = {links->lattice->device, power, size, .is_filled = true};
+    lq_error error = power_spectrum(links, momenta->directions, &transit);
     for (size_t i = 0; !error && i < momenta->count; i++)
         values[i] = propagator(links->lattice, power, momenta, momenta->items[i]);
     free(power);

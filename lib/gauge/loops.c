@@ -77,16 +77,16 @@ lq_error lq_polyakov_correlator(const lq_su3_field *links, uint32_t max_r, doubl
 {
     const lq_lattice *lattice = links->lattice;
     size_t size = 2 * sizeof(double) * lattice->stride[LQ_TIME];
-    void *traces = NULL, *on_device = NULL;
-    lq_error error = lq_allocate(size, "Polyakov loops", &traces);
-    error = error ? error : lq_device_allocate(lattice->device, size, "Polyakov loops", &on_device);
+    void *traces;
+    LQ_TRY(lq_allocate(size, "Polyakov loops", &traces));
+    lq_transit transit = {lattice->device, traces, size, .is_filled = true};
+    lq_error error = lq_transit_begin(&transit, "Polyakov loops");
     error = error ? error
                   : lq_run_polyakov_loop(lattice, links->precision, LQ_FIRST_SLICE,
-                                         &(lq_loop_arguments){links->data, on_device});
-    error = error ? error : lq_device_copy(lattice->device, traces, on_device, size);
+                                         &(lq_loop_arguments){links->data, transit.data});
+    error = lq_transit_end(&transit, error);
     for (uint32_t r = 0; !error && r <= max_r; r++)
         correlator[r] = correlation(lattice, traces, r);
-    lq_device_free(lattice->device, on_device);
     free(traces);
     return error;
 }

@@ -1,6 +1,7 @@
 #include "gauge/update.h"
 
 #include "gauge/colouring.h"
+#include "kernels/gauge/star_update.h"
 #include "kernels/gauge/update.h"
 
 lq_error lq_heatbath_for(const lq_action *action, lq_extents extents, double beta,
@@ -23,9 +24,25 @@ static lq_error wilson_sweep(const lq_su3_field *links, bool heat, lq_update_arg
     return NULL;
 }
 
+static bool has_star_colours(lq_extents extents)
+{
+    const uint32_t *length = extents.length;
+    return (length[0] | length[1] | length[2] | length[3]) % 4 == 0;
+}
+
+static lq_error overrelax_by_stars(const lq_su3_field *links)
+{
+    for (int colour = 0; colour < LQ_STAR_COLOURS; colour++)
+        LQ_TRY(lq_run_overrelax_stars(links->lattice, links->precision, LQ_EVEN,
+                                      &(lq_star_arguments){links->data, colour}));
+    return NULL;
+}
+
 static lq_error sweep(const lq_heatbath *heatbath, const lq_su3_field *links, bool heat,
                       uint64_t key, uint64_t update)
 {
+    if (!heatbath->action && !heat && has_star_colours(links->lattice->extents))
+        return overrelax_by_stars(links);
     if (!heatbath->action)
         return wilson_sweep(links, heat,
                             (lq_update_arguments){links->data, 0, heatbath->beta, key, update});

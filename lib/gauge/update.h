@@ -1,5 +1,6 @@
 /* Heat bath and overrelaxation of the links. A sweep visits the directions x, y, z, t, and in each
- * the colours in turn: under the Wilson action, the even sites and then the odd ones. */
+ * the colours in turn: under the Wilson action, the even sites and then the odd ones. But where all
+ * extents are multiples of 4, its overrelaxation goes by stars: kernels/gauge/star_update.h. */
 #ifndef LQ_GAUGE_UPDATE_H
 #define LQ_GAUGE_UPDATE_H
 

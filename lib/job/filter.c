@@ -13,6 +13,16 @@ static void release(lq_filter *filter)
     lq_gauge_field_free(&filter->field);
 }
 
+lq_error lq_settle_device(lq_command *command, const char *request, bool large, lq_device *device,
+                          char **history)
+{
+    LQ_TRY(lq_choose_device(request, large, device));
+    command->device = lq_device_name(*device);
+    free(*history);
+    *history = lq_command_history(command);
+    return NULL;
+}
+
 static lq_error load(lq_filter *filter, const char *request, const lq_record *record)
 {
     lq_links links;
@@ -21,10 +31,9 @@ static lq_error load(lq_filter *filter, const char *request, const lq_record *re
     lq_device device = last ? last->device : LQ_CPU;
     if (!last || !lq_same_extents(last->extents, links.extents)) {
         release(filter);
-        LQ_TRY(lq_choose_device(request, lq_volume(links.extents) >= filter->gpu_volume, &device));
-        filter->command->device = lq_device_name(device);
-        free(filter->history);
-        filter->history = lq_command_history(filter->command);
+        LQ_TRY(lq_settle_device(filter->command, request,
+                                lq_volume(links.extents) >= filter->gpu_volume, &device,
+                                &filter->history));
     }
     return lq_gauge_field_load(&filter->field, device, filter->precision, &links);
 }

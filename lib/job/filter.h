@@ -8,7 +8,7 @@
 
 /* The volumes from which --device auto takes a GPU: for a job that makes many sweeps over each
  * field, and for one that makes a few, where moving the field costs more than computing. */
-enum { LQ_GPU_VOLUME_FOR_SWEEPS = 8192, LQ_GPU_VOLUME_FOR_A_PASS = 24 * 24 * 24 * 24 };
+enum { LQ_GPU_VOLUME_FOR_SWEEPS = 1024, LQ_GPU_VOLUME_FOR_A_PASS = 24 * 24 * 24 * 24 };
 
 typedef struct lq_filter lq_filter;
 struct lq_filter {
@@ -31,6 +31,10 @@ struct lq_filter {
 /* Reads the command's inputs to the end. An error names the record that it arose from. An input
  * without any gauge field is an error. */
 LQ_CHECKED lq_error lq_run_filter(lq_filter *filter);
+
+/* Chooses the device for a new lattice, and renews the history line, which names it. */
+LQ_CHECKED lq_error lq_settle_device(lq_command *command, const char *request, bool large,
+                                     lq_device *device, char **history);
 
 /* Starts a GPU while the first field is on its way. One that was asked for may also fail here. */
 LQ_CHECKED lq_error lq_start_device(const char *request, uint64_t gpu_volume, lq_reader *reader);

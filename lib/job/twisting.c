@@ -10,8 +10,6 @@
 
 #include <stdlib.h>
 
-enum { GPU_VOLUME_FOR_SOLVING = 4096 };
-
 typedef struct {
     const lq_twisting *plan;
     lq_command *command;
@@ -28,7 +26,7 @@ typedef struct {
 /* Moving a spinor to a GPU takes longer than applying D or the twist once on the CPU. */
 static uint64_t gpu_volume(const lq_twist_operator *op)
 {
-    return lq_is_solving(op) ? GPU_VOLUME_FOR_SOLVING : UINT64_MAX;
+    return lq_is_solving(op) ? LQ_GPU_VOLUME_FOR_SWEEPS : UINT64_MAX;
 }
 
 static lq_error prepare(job *j, lq_extents extents, const lq_links *links)
@@ -36,12 +34,9 @@ static lq_error prepare(job *j, lq_extents extents, const lq_links *links)
     const lq_twist_operator *op = &j->plan->op;
     const lq_lattice *last = j->twister.gauge.lattice;
     lq_device device = last ? last->device : LQ_CPU;
-    if (!last || !lq_same_extents(last->extents, extents)) {
-        LQ_TRY(lq_choose_device(j->device_request, lq_volume(extents) >= gpu_volume(op), &device));
-        j->command->device = lq_device_name(device);
-        free(j->history);
-        j->history = lq_command_history(j->command);
-    }
+    if (!last || !lq_same_extents(last->extents, extents))
+        LQ_TRY(lq_settle_device(j->command, j->device_request, lq_volume(extents) >= gpu_volume(op),
+                                &device, &j->history));
     return lq_twister_prepare(&j->twister, device, extents, op->is_dirac ? links : NULL);
 }
 

@@ -32,11 +32,22 @@ single_updates() {
     lq-gen -L 6x10x14x18 -n 2 --thermalize 0 --every 1 --overrelax 0 --seed 1 --beta 0.7 --precision single |
         lq-measure --precision single
 }
+# The last has two bands of stars in a time slice, and ends within a block.
+stars() {
+    for size in 4 4x12x8x4 44x28x28x4; do
+        lq-gen -L $size -n 1 --thermalize 1 --overrelax 1 --seed 1 "$@"
+    done | lq-measure
+}
+single_stars() {
+    stars --precision single
+}
 random_gauge() {
     lq-transform --random fields.lq | lq-measure
 }
 on_both updates 1e-10
 on_both single_updates 1e-3
+on_both stars 1e-12
+on_both single_stars 1e-4
 on_both random_gauge 1e-13
 
 # The devices may reach different maxima from afar, so both set out from near the same one.

@@ -1,6 +1,7 @@
 #include "tests/reference/gauge.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -182,30 +183,61 @@ double ref_local_theta(const ref_field *u, int directions, size_t x)
     return creal(ref_trace(ref_product(delta, delta))) / 3;
 }
 
-static void overrelax_link(ref_field *u, size_t x, int mu)
+/* Turns the link at its start, or at its end. */
+static void overrelax_link(ref_field *u, size_t x, int mu, bool at_end)
 {
     static const int subgroups[3][2] = {{0, 1}, {0, 2}, {1, 2}};
     for (int s = 0; s < 3; s++) {
         int i = subgroups[s][0], j = subgroups[s][1];
-        ref_matrix w = loops(u, x, mu), v = UNIT;
+        ref_matrix link = u->links[x][mu], w = loops(u, x, mu), v = UNIT;
+        if (at_end)
+            w = ref_product(ref_adjoint(link), ref_product(w, link));
         double complex a = w.e[i][i] + conj(w.e[j][j]), b = w.e[i][j] - conj(w.e[j][i]);
         double k = hypot(cabs(a), cabs(b));
         v.e[i][i] = a / k;
         v.e[i][j] = b / k;
         v.e[j][i] = -conj(b) / k;
         v.e[j][j] = conj(a) / k;
-        u->links[x][mu] = ref_product(ref_adjoint(ref_product(v, v)), u->links[x][mu]);
+        v = ref_adjoint(ref_product(v, v));
+        u->links[x][mu] = at_end ? ref_product(link, v) : ref_product(v, link);
     }
+}
+
+static int parity(const ref_field *u, size_t x)
+{
+    int sum = 0;
+    for (int mu = 0; mu < 4; mu++)
+        sum += ref_coordinate(u, x, mu);
+    return sum % 2;
+}
+
+static void overrelax_by_directions(ref_field *u)
+{
+    for (int pass = 0; pass < 8; pass++)
+        for (size_t x = 0; x < u->volume; x++)
+            if (parity(u, x) == pass % 2)
+                overrelax_link(u, x, pass / 2, false);
+}
+
+static void overrelax_by_stars(ref_field *u)
+{
+    for (int colour = 0; colour < 4; colour++)
+        for (size_t x = 0; x < u->volume; x++) {
+            int y = ref_coordinate(u, x, 1), z = ref_coordinate(u, x, 2),
+                t = ref_coordinate(u, x, 3);
+            if (parity(u, x) != 0 || (y + t) % 2 != colour % 2 || (z + t) % 2 != colour / 2)
+                continue;
+            for (int mu = 0; mu < 4; mu++) {
+                overrelax_link(u, x, mu, false);
+                overrelax_link(u, ref_neighbour(u, x, mu, -1), mu, true);
+            }
+        }
 }
 
 void ref_overrelax(ref_field *u)
 {
-    for (int pass = 0; pass < 8; pass++)
-        for (size_t x = 0; x < u->volume; x++) {
-            int sum = 0;
-            for (int mu = 0; mu < 4; mu++)
-                sum += ref_coordinate(u, x, mu);
-            if (sum % 2 == pass % 2)
-                overrelax_link(u, x, pass / 2);
-        }
+    bool by_stars = true;
+    for (int mu = 0; mu < 4; mu++)
+        by_stars &= u->length[mu] % 4 == 0;
+    (by_stars ? overrelax_by_stars : overrelax_by_directions)(u);
 }

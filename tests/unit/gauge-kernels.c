@@ -8,8 +8,8 @@
 
 static void on_each_lattice(void check(lq_su3_field *links, ref_field *plain, double rounding))
 {
-    const char *others[] = {"2", "2x8x2x4", "10x2x4x2", "8x12x10x4"};
-    for (int i = 0; i < 20; i++) {
+    const char *others[] = {"2", "2x8x2x4", "10x2x4x2", "8x12x10x4", "12x4x8x4", "4x12x8x12"};
+    for (int i = 0; i < 22; i++) {
         char pattern[16];
         snprintf(pattern, sizeof pattern, "%dx%dx%dx%d", i & 1 ? 6 : 4, i & 2 ? 6 : 4,
                  i & 4 ? 6 : 4, i & 8 ? 6 : 4);
@@ -37,7 +37,7 @@ static void check_condition(lq_su3_field *links, ref_field *plain, double roundi
 {
     for (lq_gauge gauge = LQ_LANDAU; gauge <= LQ_COULOMB; gauge++) {
         int directions = gauge == LQ_LANDAU ? 4 : 3;
-        double slices[6] = {0}, theta = 0, local = 0, worst = 0;
+        double slices[12] = {0}, theta = 0, local = 0, worst = 0;
         for (size_t x = 0; x < plain->volume; x++) {
             double here = ref_local_theta(plain, directions, x);
             slices[ref_coordinate(plain, x, 3)] += here * plain->length[3] / (double)plain->volume;

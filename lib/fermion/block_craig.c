@@ -1,11 +1,11 @@
-/* W spans the residuals and P the directions. With G = W^+ W and H = P^+ P, an iteration is
+/* W spans the residuals and P the directions. With G = W^+ W and H = P^+ P, a step is
  *
  *     P = S^+ W - P H^-1 G,    W = S P - W G^-1 H,
  *
  * the bidiagonalisation of Golub and Kahan. Neither product with S is multiplied by a matrix, so
  * each line ends in one kernel. The residuals are W C F, where F was their size at the latest
- * reliable update; an iteration adds P A to Y, with A = H^-1 G C, and C becomes -A. Each update
- * adds Y F to x.
+ * reliable update; a step adds P A to Y, with A = H^-1 G C, and C becomes -A. Each update
+ * adds the series times Y F to x.
  *
  * Residuals become nearly dependent as they converge. That shows only in F, in double precision: W
  * is made orthonormal whenever it strays, so 16 bits hold each of its directions equally well. */
@@ -119,7 +119,8 @@ static lq_error apply(block *b, bool adjoint, const lq_spinor_columns *out,
     lq_dirac_batch batch = {b->stage.precision, LQ_ODD, adjoint, b->count, .mixture = &mixture};
     for (int i = 0; i < b->count; i++)
         batch.members[i] = (lq_dirac_member){out->at[i], b->even.at[i], in->at[i], .factor = 1};
-    return lq_dirac_apply_schur(b->stage.dirac, &batch, NULL);
+    LQ_TRY(lq_dirac_begin_schur(b->stage.dirac, &batch, NULL));
+    return lq_series_end_product(b->stage.dirac, b->stage.terms, &batch, b->true_residual.at);
 }
 
 static lq_error catch_up(block *b)
@@ -161,7 +162,7 @@ static lq_error iterate(block *b)
         lq_is_beyond_precision(b->stage.precision, b->travelled, lq_square_trace(b->g_at_update));
     b->c = lq_square_negated(b->steps[b->waiting++]);
     for (int i = 0; i < b->count; i++)
-        b->systems[i]->iterations++;
+        b->systems[i]->iterations += (uint64_t)b->stage.terms;
     LQ_TRY(find_gram(b, &b->w, &b->g, &b->g_inverse));
     b->beta = lq_square_negated(lq_square_product(b->h_inverse, b->g));
     return b->waiting == RING ? catch_up(b) : NULL;
@@ -192,8 +193,12 @@ static bool is_done(const block *b)
 static lq_error update(block *b)
 {
     LQ_TRY(catch_up(b));
-    if (!b->y_is_zero)
+    for (int term = 0; !b->y_is_zero && term < b->stage.terms; term++) {
+        if (term > 0)
+            LQ_TRY(
+                lq_series_next_term(b->stage.dirac, b->y.precision, b->systems, b->count, b->y.at));
         LQ_TRY(lq_mix_columns(b->lattice, &b->x, true, 1, &b->y, &b->f));
+    }
     LQ_TRY(lq_complete_solutions(b->stage.dirac, b->systems, b->count, b->true_residual.at));
     if (is_done(b))
         return NULL;

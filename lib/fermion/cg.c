@@ -45,12 +45,12 @@ static lq_error run_stage(const cg *method, lq_craig_stage stage, lq_system *con
     return NULL;
 }
 
-/* A block's iterations cost 1.4 times as much. It wins that back if it can resolve the modes below
+/* A block's iterations cost 1.3 times as much. It wins that back if it can resolve the modes below
  * mu, whose number grows with the volume. The limit is fitted to timings at beta = 6. */
 static bool a_block_pays(const lq_dirac *dirac, int count)
 {
     double volume = (double)lq_volume(dirac->gauge->lattice->extents);
-    return count >= 4 && fabs(dirac->quark.mu) <= fmin(0.04, 2.7 * sqrt(count / volume));
+    return count >= 4 && fabs(dirac->quark.mu) <= fmin(0.04, 4.2 * sqrt(count / volume));
 }
 
 static int keep_unsolved(lq_stopping stopping, lq_system **systems, int count)
@@ -63,8 +63,18 @@ static int keep_unsolved(lq_stopping stopping, lq_system **systems, int count)
     return left;
 }
 
-/* A system that one precision cannot solve goes on in the next. Double precision comes twice, since
- * a new start removes the rounding errors of the first. */
+/* Its last step must not pass the limit on iterations. */
+static lq_craig_stage first_stage(const cg *method, lq_dirac *dirac, lq_stopping stopping)
+{
+    int terms = lq_series_terms(dirac->quark);
+    if ((uint64_t)terms > stopping.max_iterations)
+        terms = 1;
+    stopping.max_iterations -= (uint64_t)terms - 1;
+    return (lq_craig_stage){dirac, method->first, stopping, method->memory, terms};
+}
+
+/* A system that one precision cannot solve goes on in the next, without the series. Double
+ * precision comes twice, since a new start removes the rounding errors of the first. */
 static lq_error improve(lq_solver *solver, lq_dirac *dirac, lq_stopping stopping,
                         lq_system *const *systems, int count)
 {
@@ -73,20 +83,21 @@ static lq_error improve(lq_solver *solver, lq_dirac *dirac, lq_stopping stopping
     lq_system *unsolved[LQ_MAX_BATCH];
     for (int i = 0; i < count; i++)
         unsolved[i] = systems[i];
+    lq_craig_stage stage = first_stage(method, dirac, stopping);
     if (a_block_pays(dirac, count)) {
-        LQ_TRY(lq_block_craig((lq_craig_stage){dirac, method->first, stopping, method->memory},
-                              unsolved, count));
+        LQ_TRY(lq_block_craig(stage, unsolved, count));
         count = keep_unsolved(stopping, unsolved, count);
         if (count > 0)
             lq_detail("after %" PRIu64 " iterations as a block, the sources go on one by one",
                       unsolved[0]->iterations);
     }
     for (int precision = (int)method->first; precision >= -1 && count > 0; precision--) {
-        lq_craig_stage stage = {dirac, precision < 0 ? LQ_DOUBLE : precision, stopping,
-                                method->memory};
-        if (precision < (int)method->first)
+        if (precision < (int)method->first) {
+            stage = (lq_craig_stage){dirac, precision < 0 ? LQ_DOUBLE : precision, stopping,
+                                     method->memory, 1};
             lq_detail("%d of the sources go on in %s precision", count,
                       lq_spinor_precision_names[stage.precision]);
+        }
         LQ_TRY(run_stage(method, stage, unsolved, count));
         count = keep_unsolved(stopping, unsolved, count);
     }

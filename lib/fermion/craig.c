@@ -1,8 +1,9 @@
-/* With S the Schur complement of Q on the odd sites, an iteration is
+/* With S the operator of series.h on the odd sites, a step is
  *
- *     p = S^+ r + beta p,    alpha = |r|^2 / |p|^2,    r -= alpha S p,    x += alpha p.
+ *     p = S^+ r + beta p,    alpha = |r|^2 / |p|^2,    r -= alpha S p,    x += alpha p,
  *
- * Each product with S ends in a kernel that also adds the vector and takes the norm. */
+ * and the solution is the series times x. Each product with S ends in a kernel that also adds the
+ * vector and takes the norm. The next product begins while the host waits for that norm. */
 #include "fermion/craig.h"
 
 #include "core/log.h"
@@ -102,7 +103,6 @@ static void add_term(lq_combination *sum, const void *spinor, double factor)
 
 static void take_step(chain *c, double alpha, double norm)
 {
-    c->system->iterations++;
     c->restarts = false;
     c->travelled += alpha * c->norm; /* the directions are orthogonal */
     c->norm_before = c->norm;
@@ -118,9 +118,31 @@ static void take_step(chain *c, double alpha, double norm)
         c->lag_step.factors[i] *= earlier / c->weights;
 }
 
+static lq_error begin_product(const lq_craig_stage *stage, const chains *some, bool adjoint)
+{
+    lq_dirac_batch batch = {stage->precision, LQ_ODD, adjoint, .count = some->count};
+    for (int i = 0; i < some->count; i++) {
+        const chain *c = some->at[i];
+        batch.members[i] =
+            (lq_dirac_member){.in = c->even, .own = adjoint ? c->r : c->ring[c->newest]};
+    }
+    return some->count > 0 ? lq_dirac_begin_schur(stage->dirac, &batch, NULL) : NULL;
+}
+
+static lq_error end_product(const lq_craig_stage *stage, const chains *active,
+                            const lq_dirac_batch *batch)
+{
+    void *spare[LQ_MAX_BATCH];
+    for (int i = 0; i < active->count; i++)
+        spare[i] = active->at[i]->true_residual;
+    LQ_TRY(lq_series_end_product(stage->dirac, stage->terms, batch, spare));
+    LQ_TRY(begin_product(stage, active, !batch->adjoint));
+    return lq_lattice_await_sums(lattice_of(stage));
+}
+
 static lq_error iterate(const lq_craig_stage *stage, const chains *active)
 {
-    lq_dirac_batch batch = {stage->precision, LQ_ODD, true, .count = active->count};
+    lq_dirac_batch batch = {stage->precision, LQ_ODD, true, active->count, .defers_sums = true};
     for (int i = 0; i < active->count; i++) {
         chain *c = active->at[i];
         const void *before = c->restarts ? NULL : c->ring[c->newest];
@@ -128,7 +150,7 @@ static lq_error iterate(const lq_craig_stage *stage, const chains *active)
         batch.members[i] = (lq_dirac_member){
             c->ring[c->newest], c->even, c->r, before, before ? c->norm / c->norm_before : 0, 1};
     }
-    LQ_TRY(lq_dirac_apply_schur(stage->dirac, &batch, NULL));
+    LQ_TRY(end_product(stage, active, &batch));
 
     batch.adjoint = false;
     for (int i = 0; i < active->count; i++) {
@@ -136,14 +158,16 @@ static lq_error iterate(const lq_craig_stage *stage, const chains *active)
         double alpha = c->norm / lq_lattice_sum(lattice_of(stage), i);
         batch.members[i] = (lq_dirac_member){c->r, c->even, c->ring[c->newest], c->r, 1, -alpha};
     }
-    LQ_TRY(lq_dirac_apply_schur(stage->dirac, &batch, NULL));
+    LQ_TRY(end_product(stage, active, &batch));
 
     for (int i = 0; i < active->count; i++) {
         chain *c = active->at[i];
         double alpha = -batch.members[i].factor, norm = lq_lattice_sum(lattice_of(stage), i);
         c->drifted = !(alpha > 0 && isfinite(alpha) && isfinite(norm));
-        if (!c->drifted)
+        if (!c->drifted) {
             take_step(c, alpha, norm);
+            c->system->iterations += (uint64_t)stage->terms;
+        }
         c->drifted |= lq_is_beyond_precision(stage->precision, c->travelled, c->updated);
         c->ends = c->drifted || c->norm == 0 || c->weights * c->target * AIM * AIM >= 1 ||
                   c->system->iterations >= stage->stopping.max_iterations;
@@ -178,23 +202,46 @@ static lq_error empty_rings(const lq_craig_stage *stage, const chains *some)
     return combine(stage, &lags);
 }
 
-/* Brings x up to date, and smooths it for the chains that end. */
+/* Adds the series times their sums to the solutions. */
+static lq_error add_sums(const lq_craig_stage *stage, const chains *some)
+{
+    lq_combine_arguments a = {LQ_DOUBLE, lq_sum_precision(stage->precision), .count = some->count};
+    lq_system *systems[LQ_MAX_BATCH];
+    void *sums[LQ_MAX_BATCH];
+    for (int i = 0; i < some->count; i++) {
+        const chain *c = some->at[i];
+        systems[i] = c->system;
+        sums[i] = c->step.out;
+        a.members[i] =
+            (lq_combination){c->system->solution->on[LQ_ODD], 1, 1, {sums[i]}, {c->unit}};
+    }
+    for (int term = 0; a.count > 0 && term < stage->terms; term++) {
+        if (term > 0)
+            LQ_TRY(lq_series_next_term(stage->dirac, a.term_precision, systems, a.count, sums));
+        LQ_TRY(combine(stage, &a));
+    }
+    return NULL;
+}
+
+/* Brings the solutions up to date, and smooths those that end. */
 static lq_error catch_up(const lq_craig_stage *stage, const chains *due)
 {
-    lq_combine_arguments sums = {LQ_DOUBLE, lq_sum_precision(stage->precision), .count = 0};
-    lq_combine_arguments smoothing = {LQ_DOUBLE, stage->precision, .count = 0};
+    lq_combine_arguments smoothing = {lq_sum_precision(stage->precision), stage->precision,
+                                      .count = 0};
+    chains moved = {0};
     LQ_TRY(empty_rings(stage, due));
     for (int i = 0; i < due->count; i++) {
         chain *c = due->at[i];
-        void *x = c->system->solution->on[LQ_ODD];
+        if (c->ends && c->weights > 0) {
+            add_term(&c->step, c->lag, -1);
+            hand_over(&c->step, &smoothing);
+        }
         if (c->step.kept != 0)
-            sums.members[sums.count++] = (lq_combination){x, 1, 1, {c->step.out}, {c->unit}};
+            moved.at[moved.count++] = c;
         c->step.kept = 0;
-        if (c->ends && c->weights > 0)
-            smoothing.members[smoothing.count++] = (lq_combination){x, 1, 1, {c->lag}, {-c->unit}};
     }
-    LQ_TRY(combine(stage, &sums));
-    return combine(stage, &smoothing);
+    LQ_TRY(combine(stage, &smoothing));
+    return add_sums(stage, &moved);
 }
 
 /* The reliable update: replaces r by the true residual. */
@@ -226,18 +273,23 @@ static lq_error update(const lq_craig_stage *stage, const chains *due)
     return NULL;
 }
 
-static void drop_finished(const lq_craig_stage *stage, const chains *updated, chains *active)
+/* Those that go on after an update have a new r, whose product begins again. */
+static lq_error drop_finished(const lq_craig_stage *stage, const chains *updated, chains *active)
 {
-    int left = 0;
+    chains left = {0}, renewed = {0};
     for (int i = 0, next = 0; i < active->count; i++) {
         chain *c = active->at[i];
-        bool is_updated = next < updated->count && updated->at[next] == c;
-        next += is_updated;
-        if (!is_updated || !(c->drifted || c->system->residual <= stage->stopping.tolerance ||
-                             c->system->iterations >= stage->stopping.max_iterations))
-            active->at[left++] = c;
+        if (next < updated->count && updated->at[next] == c) {
+            next++;
+            if (c->drifted || c->system->residual <= stage->stopping.tolerance ||
+                c->system->iterations >= stage->stopping.max_iterations)
+                continue;
+            renewed.at[renewed.count++] = c;
+        }
+        left.at[left.count++] = c;
     }
-    active->count = left;
+    *active = left;
+    return begin_product(stage, &renewed, true);
 }
 
 static lq_error review(const lq_craig_stage *stage, bool ring_is_full, chains *active)
@@ -255,8 +307,7 @@ static lq_error review(const lq_craig_stage *stage, bool ring_is_full, chains *a
         LQ_TRY(catch_up(stage, &due));
         LQ_TRY(update(stage, &due));
     }
-    drop_finished(stage, &due, active);
-    return NULL;
+    return drop_finished(stage, &due, active);
 }
 
 lq_error lq_craig(lq_craig_stage stage, lq_system *const *systems, int count)
@@ -271,7 +322,7 @@ lq_error lq_craig(lq_craig_stage stage, lq_system *const *systems, int count)
     }
     chains started = active;
     LQ_TRY(update(&stage, &started));
-    drop_finished(&stage, &started, &active);
+    LQ_TRY(drop_finished(&stage, &started, &active));
     for (uint64_t round = 1; active.count > 0; round++) {
         lq_progress("iteration %" PRIu64 ", residual %.1e", active.at[0]->system->iterations,
                     sqrt(active.at[0]->norm) / INNER_NORM);

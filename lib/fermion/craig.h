@@ -2,13 +2,14 @@
 #ifndef LQ_FERMION_CRAIG_H
 #define LQ_FERMION_CRAIG_H
 
-#include "fermion/solver.h"
+#include "fermion/series.h"
 
 typedef struct {
     lq_dirac *dirac;
     lq_precision precision;
     lq_stopping stopping;
     void *memory; /* lq_craig_size bytes for each system */
+    int terms;    /* of the series. A step counts as so many iterations */
 } lq_craig_stage;
 
 /* The steps of x wait in a ring of directions. They are added, many at a time, to a sum in this

@@ -111,20 +111,34 @@ lq_error lq_dirac_apply_on_parity(lq_dirac *dirac, const lq_dirac_batch *batch)
         return (a.clover ? lq_run_apply_and_mix_with_clover : lq_run_apply_and_mix)(
             dirac->gauge->lattice, batch->precision, batch->parity, &a);
     }
-    return (a.clover ? lq_run_apply_dirac_with_clover : lq_run_apply_dirac)(
-        dirac->gauge->lattice, batch->precision, batch->parity, &a);
+    lq_lattice lattice = *dirac->gauge->lattice;
+    lattice.defers_sums = batch->defers_sums;
+    return (a.clover ? lq_run_apply_dirac_with_clover
+                     : lq_run_apply_dirac)(&lattice, batch->precision, batch->parity, &a);
+}
+
+lq_error lq_dirac_begin_schur(lq_dirac *dirac, const lq_dirac_batch *odd,
+                              const void *const *even_sources)
+{
+    lq_dirac_batch even = *odd;
+    even.parity = !odd->parity;
+    for (int i = 0; i < odd->count; i++)
+        even.members[i] = (lq_dirac_member){(void *)odd->members[i].in, odd->members[i].own,
+                                            .added = even_sources ? even_sources[i] : NULL};
+    return lq_dirac_eliminate(dirac, &even);
 }
 
 lq_error lq_dirac_apply_schur(lq_dirac *dirac, const lq_dirac_batch *odd,
                               const void *const *even_sources)
 {
-    lq_dirac_batch even = *odd;
-    even.parity = LQ_EVEN;
-    for (int i = 0; i < odd->count; i++)
-        even.members[i] = (lq_dirac_member){(void *)odd->members[i].in, odd->members[i].own,
-                                            .added = even_sources ? even_sources[i] : NULL};
-    LQ_TRY(lq_dirac_eliminate(dirac, &even));
+    LQ_TRY(lq_dirac_begin_schur(dirac, odd, even_sources));
     return lq_dirac_apply_on_parity(dirac, odd);
+}
+
+lq_error lq_dirac_hop_twice(lq_dirac *dirac, const lq_dirac_batch *batch)
+{
+    LQ_TRY(lq_dirac_begin_schur(dirac, batch, NULL));
+    return lq_dirac_eliminate(dirac, batch);
 }
 
 lq_error lq_dirac_apply(lq_dirac *dirac, const lq_spinor_field *in, lq_spinor_field *out, int count)

@@ -41,6 +41,7 @@ typedef struct {
     int count;
     lq_dirac_member members[LQ_MAX_BATCH];
     const lq_mixture *mixture; /* if not NULL, it is added in place of each member's `added` */
+    bool defers_sums;
 } lq_dirac_batch;
 
 LQ_CHECKED lq_error lq_dirac_eliminate(lq_dirac *dirac, const lq_dirac_batch *batch);
@@ -48,10 +49,17 @@ LQ_CHECKED lq_error lq_dirac_eliminate(lq_dirac *dirac, const lq_dirac_batch *ba
 /* Without a mixture, lq_lattice_sum then has the squared norm of each member's result. */
 LQ_CHECKED lq_error lq_dirac_apply_on_parity(lq_dirac *dirac, const lq_dirac_batch *batch);
 
+/* The first half of lq_dirac_apply_schur. */
+LQ_CHECKED lq_error lq_dirac_begin_schur(lq_dirac *dirac, const lq_dirac_batch *odd,
+                                         const void *const *even_sources);
+
 /* The Schur complement S of Q on the odd sites: eliminates the even ones into each member's `in`,
  * from its `own` and, unless that is NULL, from `even_sources`; then applies Q. */
 LQ_CHECKED lq_error lq_dirac_apply_schur(lq_dirac *dirac, const lq_dirac_batch *odd,
                                          const void *const *even_sources);
+
+/* out = K^2 own by way of `in`, where K = kappa B^-1 H is what eliminating does. */
+LQ_CHECKED lq_error lq_dirac_hop_twice(lq_dirac *dirac, const lq_dirac_batch *batch);
 
 /* out[i] = Q in[i], in the precision that these fields share. */
 LQ_CHECKED lq_error lq_dirac_apply(lq_dirac *dirac, const lq_spinor_field *in, lq_spinor_field *out,

@@ -36,9 +36,7 @@ static lq_error measure(work *w, lq_dirac *dirac, const lq_system *system)
                                 {lq_residual_member(system, parity, w->source.on[parity])}};
         LQ_TRY(lq_dirac_apply_on_parity(dirac, &batch));
         add_slices(w, parity, w->residual);
-        lq_combine_arguments a = {
-            LQ_DOUBLE, LQ_DOUBLE, 1, {{.terms = 1, {system->solution->on[parity]}, {1}}}};
-        LQ_TRY(lq_run_combine(w->lattice, LQ_DOUBLE, parity, &a));
+        LQ_TRY(lq_sum_squares(system->solution, parity, 1));
         add_slices(w, parity, w->solution);
     }
     return NULL;
@@ -101,7 +99,7 @@ static lq_error run(work *w, lq_solver *solver, lq_dirac *dirac, lq_stopping sto
         system->slice_residual = choose_slices(w, limit, &needed);
         if (system->slice_residual <= limit || round == MOST_ROUNDS ||
             system->iterations >= stopping.max_iterations)
-            return NULL;
+            return round == 0 ? NULL : lq_find_residuals(dirac, system, 1);
         lq_stopping rest = {fmin(fmax(needed, 1e-10), 0.01),
                             stopping.max_iterations - system->iterations};
         LQ_TRY(round == 0 ? make_room(w) : correct(w, solver, dirac, rest, system));

@@ -5,13 +5,18 @@
 
 #include <math.h>
 
+lq_error lq_sum_squares(const lq_spinor_field *field, lq_sites parity, double factor)
+{
+    lq_combine_arguments a = {
+        LQ_DOUBLE, LQ_DOUBLE, 1, {{.terms = 1, {field->on[parity]}, {factor}}}};
+    return lq_run_combine(field->lattice, LQ_DOUBLE, parity, &a);
+}
+
 static lq_error norm_of_multiple(const lq_spinor_field *field, double factor, double *norm)
 {
     double sum = 0;
     for (lq_sites parity = LQ_EVEN; parity <= LQ_ODD; parity++) {
-        lq_combine_arguments a = {
-            LQ_DOUBLE, LQ_DOUBLE, 1, {{.terms = 1, {field->on[parity]}, {factor}}}};
-        LQ_TRY(lq_run_combine(field->lattice, LQ_DOUBLE, parity, &a));
+        LQ_TRY(lq_sum_squares(field, parity, factor));
         sum += lq_lattice_sum(field->lattice, 0);
     }
     *norm = sqrt(sum);
@@ -67,7 +72,7 @@ lq_error lq_solve(lq_solver *solver, lq_dirac *dirac, lq_stopping stopping, lq_s
         if (system->residual <= stopping.tolerance)
             LQ_TRY(lq_solve_far_slices(solver, dirac, stopping, system));
     }
-    return lq_find_residuals(dirac, systems, count);
+    return NULL;
 }
 
 lq_dirac_member lq_residual_member(const lq_system *system, lq_sites parity, void *out)

@@ -42,6 +42,9 @@ LQ_CHECKED lq_error lq_solve(lq_solver *solver, lq_dirac *dirac, lq_stopping sto
 LQ_CHECKED lq_error lq_solve_in_the_norm(lq_solver *solver, lq_dirac *dirac, lq_stopping stopping,
                                          lq_system *systems, int count);
 
+/* Leaves |factor field|^2 on one parity as the lattice's sum 0. */
+LQ_CHECKED lq_error lq_sum_squares(const lq_spinor_field *field, lq_sites parity, double factor);
+
 /* What makes Q's kernel give b - Q x on one parity. `out` may be NULL. */
 lq_dirac_member lq_residual_member(const lq_system *system, lq_sites parity, void *out);
 

@@ -35,6 +35,13 @@ for pair in double:1e-15 single:1e-6 half:5e-5; do
     on_both 1e-9 --inner-precision "${pair%:*}" --kappa 0.13 --mu 0.01 --csw 1.5 --inverse --tolerance 1e-12
 done
 
+on_both 1e-6 --precision single --kappa 0.15 --mu 0.1 --inverse --tolerance 1e-6
+
+# At the limit of doubles, where the solver needs a second try.
+lq-gen --device cpu -L 2x2x2x96 -n 1 --start cold --thermalize 0 | lq-source --point 0,0,0,0 -o free.lq
+input=free.lq
+on_both 1e-13 --kappa 0.125 --mu 0.5 --inverse --tolerance 1e-15
+
 # Far from the source, where the solution is below the tolerance.
 lq-gen --device cpu -L 4x4x4x48 -n 1 --thermalize 5 --seed 1 | lq-source --wall 3 -o long.lq
 heavy_pion() {

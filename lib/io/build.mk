@@ -7,7 +7,7 @@ IO_LIBS := -Wl,--gc-sections $(patsubst %,-l:lib%.a,archive deflate z zstd lzma 
 LIBS += $(IO_LIBS)
 
 # Only inlined functions pass these vectors.
-$(BUILD)/obj/lib/io/inspect.o: LQ_CFLAGS += -Wno-psabi
+$(BUILD)/obj/lib/io/inspect.o $(BUILD)/lint/lib/io/inspect.c.ok: LQ_CFLAGS += -Wno-psabi
 
 # Lets the predictor's comparisons be vectorised. No value changes.
 $(BUILD)/obj/lib/io/stream/predict.o: LQ_CFLAGS += -fno-trapping-math -ftree-vectorize

@@ -9,10 +9,11 @@
 #include <fcntl.h>
 #include <omp.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Holds a chunk. A user's pipes share 64 MiB, so only a few threads get one. */
-enum { PIPE_SIZE = 512 << 10 };
+enum { PIPE_SIZE = 512 << 10, MOST_STASHED = 4096 };
 
 typedef struct {
     char *bytes;
@@ -21,6 +22,10 @@ typedef struct {
     off_t offset; /* in a file, or -1 */
     bool has_pipe;
     int pipe[2];
+
+    /* Buffered bytes. Putting them in place would make all threads wait for a new page. */
+    char stash[MOST_STASHED], *stash_place;
+    size_t stashed;
 } claim;
 
 struct lq_intake {
@@ -62,7 +67,9 @@ lq_error lq_intake_claim(lq_intake *intake, void *bytes, size_t size)
     const int thread = omp_get_thread_num();
     claim *own = &intake->claims[thread];
     size_t at_hand = intake->threads > 1 ? lq_least(size, lq_source_buffered(source)) : size;
-    LQ_TRY(lq_source_read(source, bytes, at_hand));
+    own->stashed = at_hand <= MOST_STASHED ? at_hand : 0;
+    own->stash_place = bytes;
+    LQ_TRY(lq_source_read(source, own->stashed ? own->stash : bytes, at_hand));
     size -= at_hand;
     own->bytes = (char *)bytes + at_hand;
     uint64_t remaining = lq_source_remaining(source);
@@ -85,6 +92,9 @@ lq_error lq_intake_claim(lq_intake *intake, void *bytes, size_t size)
 lq_error lq_intake_collect(lq_intake *intake)
 {
     claim *own = &intake->claims[omp_get_thread_num()];
+    if (own->stashed)
+        memcpy(own->stash_place, own->stash, own->stashed);
+    own->stashed = 0;
     while (own->size > 0) {
         ssize_t count = own->offset < 0
                             ? read(own->descriptor, own->bytes, own->size)

@@ -1,5 +1,6 @@
 # One row of commands.sh, from a command's usage and its log.
 function larger(a, b) { return a > b ? a : b }
+function smaller(a, b) { return a < b ? a : b }
 function cell(format, value) { return value > 0 ? sprintf(format, value) : "-" }
 
 FILENAME == "used" { seconds = $1; memory = $3 }
@@ -18,11 +19,19 @@ END {
     count = fields * steps + (steps ~ /iterations/) * iterations
     step = larger(traffic * field / (gpu ? 2.94e12 : cpu_bandwidth),
                   products * 72 * 4 * sites / (gpu ? 17e12 : cpu_arithmetic))
-    floor = start + larger(steps == "own" ? own : count * step, 2 * moved * fields * field / cpu_bandwidth)
+    work = steps == "own" ? own : count * step
+    # Between pipes, the stage in front must read its file too.
+    copies = moved + (route == "pipe" && command !~ /^lq-gen/)
+    moving = fields * field * (2 * copies / cpu_bandwidth + (gpu && steps != "own") * moved / 50e9)
+    # One field's moving and work cannot overlap.
+    floor = start + larger(work, moving) + (fields ? smaller(work, moving) / fields : 0)
+
     peer_work = flips ? flips / 1715e9 : count * peer * sites / 32 ^ 4 / 1000
+    has_peer = gpu ? peer_work : steps == "0"
+    peer_time = start + peer_work + moved / 2 * (route == "file" ? copying_file : copying_pipe)
     printf "%7s%s %7.3f %7s %7s %7s %5s %5s  %-6s %-5s %-12s %s\n",
         cell("%.1f", steps == "" ? 0 : seconds / floor), steps == "own" ? "*" : " ", seconds,
-        cell("%.3f", steps == "" ? 0 : floor), cell("%.3f", gpu && peer_work ? start + peer_work : 0),
+        cell("%.3f", steps == "" ? 0 : floor), cell("%.3f", has_peer ? peer_time : 0),
         cell("%.3f", sites && (count || steps == "own") ? 1e9 * own / (count ? count : fields) / (4 * sites) : 0),
         cell("%.1f", field >= 1e7 ? memory / field : 0), cell("%.1f", field >= 1e7 ? card / field : 0),
         (gpu ? "gpu" : "cpu") (asked == "auto" ? "+" : ""), route, size, command

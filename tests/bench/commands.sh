@@ -44,7 +44,7 @@ run() {
     rm -f out*
 }
 
-# rows ROUTE SIZE 'NAME=VALUE...' LABEL [OPTION]...: one for each device, with values for the table.
+# rows ROUTE SIZE 'NAME=VALUE...' LABEL [OPTION]...: one for each device, but between files only for the first.
 rows() {
     local values words device devices=$DEVICES
     read -ra values <<<"$3"
@@ -52,6 +52,7 @@ rows() {
     [[ $4 =~ $MATCH ]] || return 0
     [[ $4 =~ ^lq-(source|select|info|convert|stat|fit|plot) ]] && devices=cpu
     [[ $devices != *' '* ]] || devices="auto other"
+    [[ $1 != file ]] || devices=${devices% *}
     for device in $devices; do
         [[ $device != other ]] || device=$(grep -q 'device: gpu' log && echo cpu || echo gpu)
         LQ_DEVICE=$device run "$1" "${words[@]}" "${@:5}"
@@ -76,17 +77,27 @@ make_inputs() {
     done
 }
 
+# What cat and cp take to move the same fields.
+plain_copying() {
+    usage used bash -c 'cat fields | cat | cat >/dev/null'
+    echo -n "copying_pipe=$(cut -d ' ' -f 1 used)"
+    [[ $ROUTES == *file* ]] || return 0
+    usage used bash -c 'cp fields.packed out && sync out && rm out'
+    echo " copying_file=$(cut -d ' ' -f 1 used)"
+}
+
 # Enough fields to make up SITES.
 gauge_rows() {
-    local size=$1 sites=$((${1//x/*})) steps traffic products peer moved command route
+    local size=$1 sites=$((${1//x/*})) steps traffic products peer moved command route copying
     [[ $size == *x* ]] || sites=$((size ** 4))
     local fields=$((SITES / sites > 32 ? 32 : SITES / sites + (SITES < sites)))
     make_inputs "$size" $fields
+    copying=$(plain_copying)
     grep -v '^#' "$here/commands.txt" | while read -r steps traffic products peer moved command; do
         local chain=() counts="steps=$steps traffic=$traffic products=$products peer=$peer moved=$moved"
         [[ ! $command =~ --every\ ([0-9]+) ]] || chain=(-L "$size" -n "$fields" --thermalize "${BASH_REMATCH[1]}" --seed 1)
         for route in $ROUTES; do
-            rows "$route" "$size" "sites=$sites fields=$fields $counts" "$command" "${chain[@]}"
+            rows "$route" "$size" "sites=$sites fields=$fields $counts $copying" "$command" "${chain[@]}"
         done
     done
 }

@@ -68,9 +68,7 @@ static lq_error apply_stored(lq_filter *filter, const lq_record *source, uint64_
                        "the order of the fields",
                        transforming->path);
     while (transforming->more && lq_is_transformation_for(&transforming->next, &source->header)) {
-        lq_record spare = transforming->applied;
-        transforming->applied = transforming->next;
-        transforming->next = spare;
+        lq_record_swap(&transforming->applied, &transforming->next);
         LQ_TRY(apply(filter, source, checksum));
         LQ_TRY(lq_reader_next(transforming->stored, &transforming->next, &transforming->more));
     }

@@ -23,6 +23,13 @@ lq_error lq_record_resize(lq_record *record, size_t size)
     return NULL;
 }
 
+void lq_record_swap(lq_record *a, lq_record *b)
+{
+    lq_record old = *a;
+    *a = *b;
+    *b = old;
+}
+
 void lq_record_free(lq_record *record)
 {
     lq_header_clear(&record->header);

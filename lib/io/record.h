@@ -17,6 +17,7 @@ typedef struct {
 /* Makes the payload `size` bytes long, reusing its memory if it can. Its content is unspecified. */
 LQ_CHECKED lq_error lq_record_resize(lq_record *record, size_t size);
 void lq_record_free(lq_record *record);
+void lq_record_swap(lq_record *a, lq_record *b);
 
 bool lq_record_is(const lq_record *record, const char *kind);
 

@@ -54,10 +54,8 @@ lq_error lq_reshape(lq_record *record, lq_record *spare, lq_shape from, lq_shape
                              NULL, (lq_spinor_view){to.extents, to.precision, spare->payload}));
     else
         convert_field(from, record->payload, to, spare->payload);
-    lq_record old = *record;
-    *record = *spare;
-    *spare = old;
-    record->header = old.header;
+    lq_record_swap(record, spare);
+    record->header = spare->header;
     spare->header = (lq_header){0};
     lq_record_set_shape(record, to);
     if (!to.rows && to.precision > from.precision) {

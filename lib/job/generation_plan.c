@@ -57,9 +57,7 @@ static lq_error read_last_field(const char *path, const lq_command *command, lq_
     lq_error error;
     for (bool found; !(error = lq_reader_next(reader, &next, &found)) && found;) {
         if (lq_record_is(&next, "gauge")) {
-            lq_record spare = *last;
-            *last = next;
-            next = spare;
+            lq_record_swap(last, &next);
         }
     }
     lq_reader_close(reader);

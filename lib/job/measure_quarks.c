@@ -126,9 +126,7 @@ lq_error lq_take_solution(lq_quarks *quarks, lq_record *spinor)
     LQ_TRY(advance(&quarks->sums[place], source));
     quarks->open = place;
 
-    lq_record spare = quarks->held[source.spin];
-    quarks->held[source.spin] = *spinor;
-    *spinor = spare;
+    lq_record_swap(&quarks->held[source.spin], spinor);
     return source.spin == LQ_SPINS - 1 ? contract(quarks, &quarks->sums[place]) : NULL;
 }
 

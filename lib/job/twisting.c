@@ -143,9 +143,7 @@ static lq_error hold(job *j, lq_record *spinor)
     if (lq_header_is(&spinor->header, "source.spin", "0") &&
         j->held_count > LQ_MAX_BATCH - LQ_SPINS)
         LQ_TRY(act_on_held(j));
-    lq_record spare = j->held[j->held_count];
-    j->held[j->held_count++] = *spinor;
-    *spinor = spare;
+    lq_record_swap(&j->held[j->held_count++], spinor);
     return j->held_count == (j->plan->op.is_dirac ? LQ_MAX_BATCH : 1) ? act_on_held(j) : NULL;
 }
 

@@ -40,6 +40,7 @@ const svd_case large_svd_cases[] = {
     {"wide", SHAPE(10, 14), INNER(11, 13)},
     {"graded columns", SHAPE(15, 14), INNER(13, 12), .column_decades = 24},
     {"gently graded columns", SHAPE(20, 19), INNER(16, 15), .column_decades = 6},
+    {"steeply graded columns", SHAPE(20, 20), INNER(19, 19), .column_decades = 120},
     {"graded rows", SHAPE(12, 12), INNER(12, 12), .row_decades = 24},
     {"graded both ways", SHAPE(12, 12), INNER(11, 11), .row_decades = 12, .column_decades = 12},
     {"graded rows with zeros", SHAPE(12, 12), INNER(11, 11), SVD_HOLLOW, .row_decades = 80},

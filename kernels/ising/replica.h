@@ -2,7 +2,7 @@
 #ifndef LQ_KERNELS_ISING_REPLICA_H
 #define LQ_KERNELS_ISING_REPLICA_H
 
-#include "kernels/ising/state.h"
+#include "kernels/ising/live.h"
 #include "kernels/philox.h"
 
 #include <math.h>
@@ -21,8 +21,7 @@ LQ_INLINE void randomize_four_words(const ising_state *state, uint64_t key, uint
         state->spins[4 * four + i] = block.w[i];
 }
 
-/* Rounds each mean up or down at random, and returns their sum. A running sum then turns the
- * numbers into copies_end. */
+/* Rounds each mean up or down at random, and returns their sum. */
 LQ_INLINE uint32_t draw_four_copy_counts(const ising_state *state, uint64_t key, uint32_t four)
 {
     philox_block block = numbered_block(key, four);
@@ -31,26 +30,30 @@ LQ_INLINE uint32_t draw_four_copy_counts(const ising_state *state, uint64_t key,
     for (uint32_t i = 0; i < 4; i++) {
         uint32_t replica = 4 * four + i;
         if (replica < state->size)
-            sum += state->copies_end[replica] =
+            sum += state->copies[replica] =
                 (state->mean_copies[state->broken[replica] / 2] + block.w[i]) >> 32;
     }
     return sum;
 }
 
-LQ_INLINE void place_copies(const ising_state *state, uint32_t replica)
+/* Its copies take the places from `first` to before `end`. */
+LQ_INLINE void place_copies(const ising_state *state, uint32_t replica, uint32_t first,
+                            uint32_t end)
 {
-    uint32_t end = state->copies_end[replica], family = state->family[replica];
-    for (uint32_t copy = replica ? state->copies_end[replica - 1] : 0; copy < end; copy++) {
+    uint32_t family = state->family[replica];
+    if (replica == state->size - 1)
+        *state->live_size = end;
+    for (uint32_t copy = first; copy < end && end <= state->capacity; copy++) {
         state->parent[copy] = replica;
         state->next_family[copy] = family;
     }
 }
 
 /* A run is a stretch of a new word whose parents are consecutive bits of one old word. */
-LQ_INLINE bool ends_run(const ising_state *state, uint32_t copy, uint32_t new_size)
+LQ_INLINE bool ends_run(const ising_state *state, uint32_t copy)
 {
-    if (copy + 1 >= new_size || (copy + 1) % ISING_GROUP == 0)
-        return copy < new_size;
+    if (copy + 1 >= state->size || (copy + 1) % ISING_GROUP == 0)
+        return copy < state->size;
     uint32_t next = state->parent[copy + 1];
     return next != state->parent[copy] + 1 || next % ISING_GROUP == 0;
 }

@@ -66,39 +66,27 @@ static __global__ void draw_copy_counts(STATE, uint64_t key, uint32_t stretch)
         ((uint32_t *)state.work)[blockIdx.x] = total;
 }
 
-static __global__ void sum_copy_counts(STATE, uint32_t stretch)
+static __global__ void find_parents(STATE, uint32_t stretch)
 {
     uint32_t first = blockIdx.x * stretch, before, total;
     running_sum(threadIdx.x < blockIdx.x ? ((uint32_t *)state.work)[threadIdx.x] : 0, &before);
     for (uint32_t replica = first + threadIdx.x; replica < first + stretch; replica += THREADS) {
-        uint32_t end = running_sum(replica < state.size ? state.copies_end[replica] : 0, &total);
+        uint32_t copies = replica < state.size ? state.copies[replica] : 0;
+        uint32_t end = before + running_sum(copies, &total);
         if (replica < state.size)
-            state.copies_end[replica] = before + end;
+            place_copies(&state, replica, end - copies, end);
         before += total;
     }
 }
 
-static lq_error count_copies(const ising_state *state, uint64_t key)
+static __global__ void copy_spins(const __grid_constant__ ising_state seen,
+                                  uint32_t warps_per_group)
 {
-    uint32_t stretch = THREADS * lq_ising_ceil_div(state->size, THREADS * THREADS);
-    uint32_t blocks = lq_ising_ceil_div(state->size, stretch);
-    draw_copy_counts<<<blocks, THREADS>>>(*state, key, stretch);
-    sum_copy_counts<<<blocks, THREADS>>>(*state, stretch);
-    return lq_cuda_error(cudaGetLastError());
-}
-
-static __global__ void find_parents(STATE)
-{
-    if (thread_number() < state.size)
-        place_copies(&state, thread_number());
-}
-
-static __global__ void copy_spins(STATE, uint32_t new_size, uint32_t warps_per_group)
-{
+    const ising_state state = ising_live(&seen);
     uint32_t warp = thread_number() / WARP, lane = threadIdx.x % WARP;
     uint32_t group = warp / warps_per_group;
     uint32_t site = (warp % warps_per_group * WARP + lane) * WORDS_PER_THREAD;
-    uint32_t ends = __ballot_sync(~0u, ends_run(&state, group * ISING_GROUP + lane, new_size));
+    uint32_t ends = __ballot_sync(~0u, ends_run(&state, group * ISING_GROUP + lane));
     if (!ends || site >= state.shape.sites)
         return;
     uint4 words = {};
@@ -113,12 +101,15 @@ static __global__ void copy_spins(STATE, uint32_t new_size, uint32_t warps_per_g
     *(uint4 *)(state.next_spins + (size_t)group * state.shape.sites + site) = words;
 }
 
-static lq_error make_copies(const ising_state *state, uint32_t new_size)
+static lq_error resample(const ising_state *state, uint64_t key)
 {
+    uint32_t stretch = THREADS * lq_ising_ceil_div(state->size, THREADS * THREADS);
+    uint32_t blocks = lq_ising_ceil_div(state->size, stretch);
     uint32_t warps_per_group = lq_ising_ceil_div(state->shape.sites, WARP * WORDS_PER_THREAD);
-    uint64_t warps = lq_ising_ceil_div(new_size, ISING_GROUP) * warps_per_group;
-    find_parents<<<blocks_for(state->size), THREADS>>>(*state);
-    copy_spins<<<blocks_for(warps * WARP), THREADS>>>(*state, new_size, warps_per_group);
+    uint64_t warps = (uint64_t)state->capacity / ISING_GROUP * warps_per_group;
+    draw_copy_counts<<<blocks, THREADS>>>(*state, key, stretch);
+    find_parents<<<blocks, THREADS>>>(*state, stretch);
+    copy_spins<<<blocks_for(warps * WARP), THREADS>>>(*state, warps_per_group);
     return lq_cuda_error(cudaGetLastError());
 }
 
@@ -138,8 +129,9 @@ LQ_INLINE void add_over_warp(uint64_t *total, unsigned long long value)
         atomicAdd((unsigned long long *)total, value);
 }
 
-static __global__ void count_replicas(STATE)
+static __global__ void count_replicas(const __grid_constant__ ising_state seen)
 {
+    const ising_state state = ising_live(&seen);
     uint32_t replica = thread_number();
     ising_families families = {};
     if (replica < state.size) {
@@ -156,11 +148,10 @@ static __global__ void count_replicas(STATE)
 
 static lq_error take_census(const ising_state *state)
 {
-    count_replicas<<<blocks_for(state->size), THREADS>>>(*state);
+    count_replicas<<<blocks_for(state->capacity), THREADS>>>(*state);
     return lq_cuda_error(cudaGetLastError());
 }
 
 const lq_ising_backend lq_ising_gpu = {
-    work_size,   randomize, count_copies, make_copies, lq_ising_gpu_sweep, lq_ising_gpu_count_spins,
-    take_census,
+    work_size, randomize, resample, lq_ising_gpu_sweep, lq_ising_gpu_count_spins, take_census,
 };

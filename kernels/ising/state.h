@@ -63,7 +63,9 @@ typedef struct {
     ising_shape shape;
     const ising_segment *segments; /* those of colour 0, then those of colour 1 */
     bool disordered;               /* some coupling is -1 */
-    uint32_t size, groups;
+    uint32_t capacity;
+    uint32_t size, groups;    /* as the host last saw them */
+    uint32_t *live_size;      /* set by resampling, which the host does not wait for */
     uint32_t *spins, *family; /* families ascend */
 
     /* Per replica: broken bonds, spins that are -1, and spins unlike those of its partner, which
@@ -72,7 +74,7 @@ typedef struct {
     ising_census census;
 
     uint64_t *mean_copies; /* per level, times 2^32 */
-    uint32_t *copies_end;  /* per replica: the place after its last copy */
+    uint32_t *copies;      /* per replica: their number, for a running sum */
     uint32_t *parent, *next_spins, *next_family;
     void *work;
     uint64_t work_size;

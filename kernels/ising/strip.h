@@ -3,6 +3,7 @@
 #define LQ_KERNELS_ISING_STRIP_H
 
 #include "kernels/ising/acceptance.h"
+#include "kernels/ising/live.h"
 
 /* Constants in each instance of a kernel. */
 typedef struct {

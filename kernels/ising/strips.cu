@@ -3,14 +3,11 @@
 #include "ising/backend.h"
 #include "kernels/ising/strip.h"
 
-enum { WARP = 32, MAX_GRID_ROWS = 65535 };
+enum { WARP = 32, MAX_GRID_ROWS = 65535, DEFAULT_SHARED_SIZE = 48 << 10 };
 enum { THREADS = 128, MAX_THREADS = 1024, BUSY_THREADS = 1280, MAX_TEAMS = 8 };
 
 typedef struct {
-    ising_shape shape;
-    const ising_segment *segments;
-    uint32_t *spins;
-    uint32_t groups;
+    ising_state state;
     uint64_t key;
     ising_acceptance table;
 } sweep_job;
@@ -34,12 +31,13 @@ LQ_INLINE void visit_strip(strip_kind kind, const sweep_job *job, uint32_t teams
                            uint32_t half_sweep, uint32_t group, uint32_t strip, bool idle,
                            word *board, word *lattice)
 {
-    strip_stream stream = {job->key, half_sweep, group * job->shape.strips + strip};
+    strip_stream stream = {job->key, half_sweep, group * job->state.shape.strips + strip};
     word accept[ISING_CLASSES][ISING_ROWS];
     draw_acceptances(&job->table, kind.dimensions, stream, board, accept);
     wait_turns(teams > 1 ? threadIdx.y : 0);
     if (!idle)
-        update_strip(kind, job->shape, job->segments, half_sweep % 2, strip, accept, lattice);
+        update_strip(kind, job->state.shape, job->state.segments, half_sweep % 2, strip, accept,
+                     lattice);
     wait_turns(teams > 1 ? teams - 1 - threadIdx.y : 0);
 }
 
@@ -53,9 +51,12 @@ static __global__ void __launch_bounds__(MAX_THREADS)
     extern __shared__ word shared[];
     uint32_t thread = threadIdx.y * blockDim.x + threadIdx.x, threads = blockDim.y * blockDim.x;
     word *board = own_board(shared, thread), *lattices = shared + threads * ISING_ROWS;
-    uint32_t first = blockIdx.x << sharing, count = min(1u << sharing, job.groups - first);
-    uint32_t sites = job.shape.sites, member = threadIdx.x & ((1u << sharing) - 1);
-    word *home = job.spins + (size_t)first * sites;
+    uint32_t first = blockIdx.x << sharing, groups = ising_live(&job.state).groups;
+    if (first >= groups)
+        return;
+    uint32_t count = min(1u << sharing, groups - first);
+    uint32_t sites = job.state.shape.sites, member = threadIdx.x & ((1u << sharing) - 1);
+    word *home = job.state.spins + (size_t)first * sites;
 
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t site = thread; site < sites; site += threads)
@@ -63,9 +64,10 @@ static __global__ void __launch_bounds__(MAX_THREADS)
     __syncthreads();
     for (uint32_t start = 0; start < 2 * sweeps; start += blockDim.y) {
         uint32_t half_sweep = start + threadIdx.y;
-        for (uint32_t done = 0; done < job.shape.strips; done += blockDim.x >> sharing) {
+        for (uint32_t done = 0; done < job.state.shape.strips; done += blockDim.x >> sharing) {
             uint32_t strip = done + (threadIdx.x >> sharing);
-            bool idle = strip >= job.shape.strips || member >= count || half_sweep >= 2 * sweeps;
+            bool idle =
+                strip >= job.state.shape.strips || member >= count || half_sweep >= 2 * sweeps;
             visit_strip({dimensions, disordered, height}, &job, blockDim.y, half_sweep,
                         first + member, strip, idle, board, lattices + member * pitch);
         }
@@ -83,9 +85,11 @@ static __global__ void __launch_bounds__(THREADS)
 {
     __shared__ word boards[THREADS * ISING_ROWS];
     uint32_t group = first + blockIdx.y, strip = blockIdx.x * THREADS + threadIdx.x;
+    if (group >= ising_live(&job.state).groups)
+        return;
     visit_strip({dimensions, disordered, height}, &job, 1, half_sweep, group, strip,
-                strip >= job.shape.strips, own_board(boards, threadIdx.x),
-                job.spins + (size_t)group * job.shape.sites);
+                strip >= job.state.shape.strips, own_board(boards, threadIdx.x),
+                job.state.spins + (size_t)group * job.state.shape.sites);
 }
 
 /* Lane b receives the number of lanes whose bit b is set. */
@@ -112,8 +116,9 @@ LQ_INLINE void add_over_warp(const tally *counts, uint32_t *totals)
 
 template <int dimensions, bool disordered, int height>
 static __global__ void __launch_bounds__(THREADS)
-    count_spins(const __grid_constant__ ising_state state, uint32_t warps_per_group)
+    count_spins(const __grid_constant__ ising_state seen, uint32_t warps_per_group)
 {
+    const ising_state state = ising_live(&seen);
     uint32_t warp = blockIdx.x * (THREADS / WARP) + threadIdx.x / WARP;
     uint32_t group = warp / warps_per_group, sites = state.shape.sites;
     uint32_t strip = warp % warps_per_group * WARP + threadIdx.x % WARP;
@@ -172,9 +177,10 @@ static dim3 choose_threads(uint32_t strips, uint32_t blocks_per_multiprocessor)
 
 static void launch_in_place(int kind, const sweep_job *job, uint32_t sweeps)
 {
-    for (uint32_t first = 0; first < job->groups; first += MAX_GRID_ROWS) {
-        dim3 grid(lq_ising_ceil_div(job->shape.strips, THREADS),
-                  min(job->groups - first, MAX_GRID_ROWS));
+    uint32_t groups = job->state.capacity / ISING_GROUP;
+    for (uint32_t first = 0; first < groups; first += MAX_GRID_ROWS) {
+        dim3 grid(lq_ising_ceil_div(job->state.shape.strips, THREADS),
+                  min(groups - first, MAX_GRID_ROWS));
         for (uint32_t half_sweep = 0; half_sweep < 2 * sweeps; half_sweep++)
             kernels[kind].in_place<<<grid, THREADS>>>(*job, half_sweep, first);
     }
@@ -184,14 +190,14 @@ lq_error lq_ising_gpu_sweep(const ising_state *state, const ising_acceptance *ta
                             uint32_t sweeps)
 {
     ising_shape shape = state->shape;
-    sweep_job job = {shape, state->segments, state->spins, state->groups, key, *table};
+    sweep_job job = {*state, key, *table};
     int kind = kind_number(state);
     uint32_t sharing = choose_sharing(shape);
     uint32_t pitch = WARP * lq_ising_ceil_div(shape.sites, WARP) + (WARP >> sharing);
     uint32_t blocks = lq_ising_ceil_div(state->groups, 1u << sharing);
     uint64_t size = (pitch * sizeof(word)) << sharing;
-    uint32_t room = card_property(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-    uint32_t multiprocessors = card_property(cudaDevAttrMultiProcessorCount);
+    static uint32_t room = card_property(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+    static uint32_t multiprocessors = card_property(cudaDevAttrMultiProcessorCount);
     uint32_t together = min((uint32_t)lq_ising_ceil_div(blocks, multiprocessors),
                             max((uint32_t)(room * 7 / 8 / size), 1u));
     dim3 threads = choose_threads(shape.strips << sharing, together);
@@ -201,9 +207,12 @@ lq_error lq_ising_gpu_sweep(const ising_state *state, const ising_acceptance *ta
     if (size > room || too_few_blocks) {
         launch_in_place(kind, &job, sweeps);
     } else {
-        cudaFuncSetAttribute(kernels[kind].resident, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             (int)room);
-        kernels[kind].resident<<<blocks, threads, size>>>(job, sweeps, sharing, pitch);
+        if (size > DEFAULT_SHARED_SIZE)
+            cudaFuncSetAttribute(kernels[kind].resident,
+                                 cudaFuncAttributeMaxDynamicSharedMemorySize, (int)room);
+        kernels[kind]
+            .resident<<<lq_ising_ceil_div(state->capacity, ISING_GROUP << sharing), threads,
+                        size>>>(job, sweeps, sharing, pitch);
     }
     return lq_cuda_error(cudaGetLastError());
 }
@@ -211,7 +220,8 @@ lq_error lq_ising_gpu_sweep(const ising_state *state, const ising_acceptance *ta
 lq_error lq_ising_gpu_count_spins(const ising_state *state)
 {
     uint32_t warps_per_group = lq_ising_ceil_div(state->shape.strips, WARP);
-    uint32_t blocks = lq_ising_ceil_div((uint64_t)state->groups * warps_per_group, THREADS / WARP);
+    uint32_t blocks = lq_ising_ceil_div((uint64_t)state->capacity / ISING_GROUP * warps_per_group,
+                                        THREADS / WARP);
     kernels[kind_number(state)].count<<<blocks, THREADS>>>(*state, warps_per_group);
     return lq_cuda_error(cudaGetLastError());
 }

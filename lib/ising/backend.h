@@ -13,10 +13,9 @@ typedef struct {
     /* The bytes that `work` needs for a population of up to `capacity`. */
     uint64_t (*work_size)(ising_shape shape, uint32_t capacity);
     lq_error (*randomize)(const ising_state *state, uint64_t key);
-    /* From `broken` and `mean_copies` to `copies_end`. */
-    lq_error (*count_copies)(const ising_state *state, uint64_t key);
-    /* From `copies_end` to `next_spins` and `next_family`. */
-    lq_error (*make_copies)(const ising_state *state, uint32_t new_size);
+    /* From `broken` and `mean_copies` to `next_spins`, `next_family` and `live_size`. What follows
+     * goes by that size. */
+    lq_error (*resample)(const ising_state *state, uint64_t key);
     lq_error (*sweep)(const ising_state *state, const ising_acceptance *table, uint64_t key,
                       uint32_t sweeps);
     /* Fills `broken`, `down` and `unlike`, which must be zero. */

@@ -16,23 +16,13 @@ static lq_error randomize(const ising_state *state, uint64_t key)
     return NULL;
 }
 
-static lq_error count_copies(const ising_state *state, uint64_t key)
-{
-#pragma omp parallel for if (state->size > MANY)
-    for (uint32_t four = 0; four < (state->size + 3) / 4; four++)
-        draw_four_copy_counts(state, key, four);
-    for (uint32_t replica = 0, end = 0; replica < state->size; replica++)
-        state->copies_end[replica] = end += state->copies_end[replica];
-    return NULL;
-}
-
-static void copy_group(const ising_state *state, uint32_t group, uint32_t new_size)
+static void copy_group(const ising_state *state, uint32_t group)
 {
     size_t sites = state->shape.sites;
     uint32_t *words = state->next_spins + group * sites, ends = 0;
     memset(words, 0, sites * sizeof *words);
     for (uint32_t bit = 0; bit < ISING_GROUP; bit++)
-        ends |= (uint32_t)ends_run(state, group * ISING_GROUP + bit, new_size) << bit;
+        ends |= (uint32_t)ends_run(state, group * ISING_GROUP + bit) << bit;
     for (uint32_t first = 0; ends; ends &= ends - 1) {
         uint32_t last = __builtin_ctz(ends);
         bit_run run = find_run(state, group, first, last);
@@ -43,23 +33,27 @@ static void copy_group(const ising_state *state, uint32_t group, uint32_t new_si
     }
 }
 
-static lq_error make_copies(const ising_state *state, uint32_t new_size)
+static lq_error resample(const ising_state *state, uint64_t key)
 {
-    uint32_t groups = lq_ising_ceil_div(new_size, ISING_GROUP);
-#pragma omp parallel if (new_size > MANY || state->shape.sites > MANY)
-    {
-#pragma omp for
-        for (uint32_t replica = 0; replica < state->size; replica++)
-            place_copies(state, replica);
-#pragma omp for
-        for (uint32_t group = 0; group < groups; group++)
-            copy_group(state, group, new_size);
-    }
+#pragma omp parallel for if (state->size > MANY)
+    for (uint32_t four = 0; four < (state->size + 3) / 4; four++)
+        draw_four_copy_counts(state, key, four);
+    uint32_t *ends = state->copies;
+    for (uint32_t replica = 0, end = 0; replica < state->size; replica++)
+        ends[replica] = end += state->copies[replica];
+#pragma omp parallel for if (state->size > MANY)
+    for (uint32_t replica = 0; replica < state->size; replica++)
+        place_copies(state, replica, replica ? ends[replica - 1] : 0, ends[replica]);
+    const ising_state live = ising_live(state);
+#pragma omp parallel for if (live.size > MANY || live.shape.sites > MANY)
+    for (uint32_t group = 0; group < live.groups; group++)
+        copy_group(&live, group);
     return NULL;
 }
 
-static lq_error take_census(const ising_state *state)
+static lq_error take_census(const ising_state *seen)
 {
+    const ising_state live = ising_live(seen), *state = &live;
     ising_census census = state->census;
     ising_families families = {0};
     for (uint32_t replica = 0; replica < state->size; replica++) {
@@ -74,6 +68,6 @@ static lq_error take_census(const ising_state *state)
 }
 
 const lq_ising_backend lq_ising_cpu = {
-    lq_ising_cpu_work_size,   randomize,   count_copies, make_copies, lq_ising_cpu_sweep,
+    lq_ising_cpu_work_size,   randomize,   resample, lq_ising_cpu_sweep,
     lq_ising_cpu_count_spins, take_census,
 };

@@ -19,7 +19,7 @@ enum { COUNT_DIGITS = 32, STRIPS_PER_SHARER = 256 };
 static int threads_for(uint64_t groups)
 {
     uint64_t bundles = lq_ising_ceil_div(groups, LQ_LANES), most = omp_get_max_threads();
-    return (int)(bundles < most ? bundles : most);
+    return (int)(bundles == 0 ? 1 : bundles < most ? bundles : most);
 }
 
 /* Each thread has room for a bundle and its partners. */
@@ -133,9 +133,10 @@ static void sweep_together(const sweep_job *job, uint32_t sweeps, int threads)
 }
 
 /* Where bundles are too few for the threads and the lattice is large, the threads share each. */
-lq_error lq_ising_cpu_sweep(const ising_state *state, const ising_acceptance *table, uint64_t key,
+lq_error lq_ising_cpu_sweep(const ising_state *seen, const ising_acceptance *table, uint64_t key,
                             uint32_t sweeps)
 {
+    const ising_state live = ising_live(seen), *state = &live;
     int threads = threads_with_room(state),
         sharers = (int)(state->shape.strips / STRIPS_PER_SHARER);
     sharers = sharers < omp_get_max_threads() ? sharers : omp_get_max_threads();
@@ -175,8 +176,9 @@ static void store_counts(const ising_state *state, uint32_t first, const word *t
     }
 }
 
-lq_error lq_ising_cpu_count_spins(const ising_state *state)
+lq_error lq_ising_cpu_count_spins(const ising_state *seen)
 {
+    const ising_state live = ising_live(seen), *state = &live;
     int digits = COUNT_DIGITS - __builtin_clz(state->shape.dimensions * state->shape.sites);
 #pragma omp parallel for schedule(dynamic) num_threads(threads_with_room(state))
     for (uint32_t first = 0; first < state->groups; first += LQ_LANES) {

@@ -24,6 +24,12 @@ static ising_census census_at(void *memory, ising_shape shape)
     return census;
 }
 
+/* One copy brings both to the host. */
+static uint32_t *size_behind(ising_census census, ising_shape shape)
+{
+    return (uint32_t *)((char *)census.families + census_size(shape));
+}
+
 static void *take(char *memory, uint64_t *used, uint64_t size)
 {
     void *piece = memory ? memory + *used : NULL;
@@ -35,7 +41,7 @@ static void *take(char *memory, uint64_t *used, uint64_t size)
 static uint64_t share_out(lq_ising_population *population)
 {
     ising_state *state = &population->state;
-    uint64_t used = 0, each = (uint64_t)population->capacity * WORD;
+    uint64_t used = 0, each = (uint64_t)population->state.capacity * WORD;
     char *memory = population->memory;
     state->segments = take(memory, &used, 2 * sizeof(ising_segment) * state->shape.segments);
     state->spins = take(memory, &used, each / ISING_GROUP * state->shape.sites);
@@ -43,11 +49,11 @@ static uint64_t share_out(lq_ising_population *population)
     state->work = take(memory, &used, state->work_size);
     state->mean_copies = take(memory, &used, sizeof(uint64_t) * lq_ising_levels(state->shape));
     /* What a measurement adds to comes last, and is cleared in one piece. */
-    uint32_t **arrays[] = {&state->family, &state->next_family, &state->parent, &state->copies_end,
+    uint32_t **arrays[] = {&state->family, &state->next_family, &state->parent, &state->copies,
                            &state->broken, &state->down,        &state->unlike};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         *arrays[i] = take(memory, &used, each);
-    state->census.families = take(memory, &used, census_size(state->shape));
+    state->census.families = take(memory, &used, census_size(state->shape) + WORD);
     return used;
 }
 
@@ -58,7 +64,8 @@ static lq_error allocate_on_device(lq_ising_population *population)
     uint64_t size = share_out(population);
     lq_error error = lq_device_check_memory(population->device, (double)size, purpose);
     /* Each strip has its own 32-bit number in the random counter. */
-    if (!error && (uint64_t)population->capacity / ISING_GROUP * state->shape.strips > UINT32_MAX)
+    if (!error &&
+        (uint64_t)population->state.capacity / ISING_GROUP * state->shape.strips > UINT32_MAX)
         error = lq_fail(LQ_FAILURE, "%s are above the limit of about 2e12 spins", purpose);
     error =
         error ? error : lq_device_allocate(population->device, size, purpose, &population->memory);
@@ -66,6 +73,7 @@ static lq_error allocate_on_device(lq_ising_population *population)
     LQ_TRY(error);
     share_out(population);
     state->census = census_at(state->census.families, state->shape);
+    state->live_size = size_behind(state->census, state->shape);
     return NULL;
 }
 
@@ -94,13 +102,13 @@ lq_error lq_ising_population_create(ising_shape shape, uint32_t target, lq_devic
 #endif
     /* The size scatters by at most sqrt(target) / 2, and this is 16 times that. */
     uint64_t room = target + (uint64_t)(8 * sqrt(target)) + ISING_GROUP;
-    population->capacity = ISING_GROUP * lq_ising_ceil_div(room, ISING_GROUP);
+    population->state.capacity = ISING_GROUP * lq_ising_ceil_div(room, ISING_GROUP);
     population->state.shape = shape;
-    population->state.work_size = population->backend->work_size(shape, population->capacity);
+    population->state.work_size = population->backend->work_size(shape, population->state.capacity);
     LQ_TRY(allocate_on_device(population));
 
     void *census;
-    LQ_TRY(lq_allocate(census_size(shape), "the histograms", &census));
+    LQ_TRY(lq_allocate(census_size(shape) + WORD, "the histograms", &census));
     population->census = census_at(census, shape);
     population->energies.counts = population->census.levels;
     return lq_allocate(sizeof(uint64_t) * lq_ising_levels(shape), "the weights",
@@ -115,16 +123,22 @@ void lq_ising_population_free(lq_ising_population *population)
     *population = (lq_ising_population){0};
 }
 
-static lq_error set_size(lq_ising_population *population, uint32_t size)
+static lq_error note_size(lq_ising_population *population, uint32_t size)
 {
     if (size == 0)
         return lq_fail(LQ_FAILURE, "the population died out; it needs more replicas");
-    if (size > population->capacity)
+    if (size > population->state.capacity)
         return lq_fail(LQ_FAILURE, "the population has %u replicas, too far above its target of %u",
                        size, population->target);
     population->state.size = size;
     population->state.groups = lq_ising_ceil_div(size, ISING_GROUP);
     return NULL;
+}
+
+static lq_error set_size(lq_ising_population *population, uint32_t size)
+{
+    LQ_TRY(note_size(population, size));
+    return lq_device_copy(population->device, population->state.live_size, &size, sizeof size);
 }
 
 lq_error lq_ising_randomize(lq_ising_population *population, uint64_t key)
@@ -165,16 +179,12 @@ static lq_error send_mean_copies(lq_ising_population *population, double step)
 lq_error lq_ising_resample(lq_ising_population *population, double step, uint64_t key)
 {
     ising_state *state = &population->state, old = *state;
-    uint32_t size;
     LQ_TRY(send_mean_copies(population, step));
-    LQ_TRY(population->backend->count_copies(&old, key));
-    LQ_TRY(lq_device_copy(population->device, &size, &old.copies_end[old.size - 1], sizeof size));
-    LQ_TRY(set_size(population, size));
     state->spins = old.next_spins;
     state->next_spins = old.spins;
     state->family = old.next_family;
     state->next_family = old.family;
-    return population->backend->make_copies(&old, size);
+    return population->backend->resample(&old, key);
 }
 
 lq_error lq_ising_sweep(lq_ising_population *population, double beta, uint32_t sweeps, uint64_t key)
@@ -192,7 +202,8 @@ lq_error lq_ising_measure(lq_ising_population *population)
     LQ_TRY(population->backend->count_spins(state));
     LQ_TRY(population->backend->take_census(state));
     LQ_TRY(lq_device_copy(population->device, population->census.families, state->census.families,
-                          size));
+                          size + WORD));
+    LQ_TRY(note_size(population, *size_behind(population->census, state->shape)));
 
     lq_ising_histogram *energies = &population->energies;
     energies->total = state->size;

@@ -25,7 +25,6 @@ typedef struct {
     lq_device device; /* private from here on */
     const lq_ising_backend *backend;
     ising_state state;
-    uint32_t capacity;
     void *memory;
     uint64_t *mean_copies;
 } lq_ising_population;
@@ -53,13 +52,14 @@ LQ_CHECKED lq_error lq_ising_set_model(lq_ising_population *population,
 LQ_CHECKED lq_error lq_ising_randomize(lq_ising_population *population, uint64_t key);
 
 /* Replaces each measured replica, in order, by a number of copies whose mean is in proportion to
- * exp(-step E). Fails if none is left. */
+ * exp(-step E). The new size is not known before the next measurement. */
 LQ_CHECKED lq_error lq_ising_resample(lq_ising_population *population, double step, uint64_t key);
 
 /* Checkerboard Metropolis sweeps. */
 LQ_CHECKED lq_error lq_ising_sweep(lq_ising_population *population, double beta, uint32_t sweeps,
                                    uint64_t key);
 
+/* Fails if resampling has left no replica, or more than there is room for. */
 LQ_CHECKED lq_error lq_ising_measure(lq_ising_population *population);
 
 /* The mean over the replicas of exp(-step (E - their lowest E)). */

@@ -39,7 +39,7 @@ static lq_error add_row(lq_ising_run *run, lq_ising_population *population, doub
                         double ln_z_ratio)
 {
     const lq_ising_histogram *energies = &population->energies;
-    LQ_TRY(lq_ising_measure(population));
+    LQ_TRY(lq_error_at(lq_ising_measure(population), "beta = %.15g", beta));
     for (uint32_t level = energies->lowest; level <= energies->highest; level++)
         run->visits[level] += energies->counts[level];
     if (run->count == run->room) {
@@ -63,8 +63,7 @@ lq_error lq_ising_begin_step(const lq_ising_run *run, lq_ising_population *popul
                              uint32_t sweeps)
 {
     double step = beta - lq_ising_latest(run)[ISING_BETA];
-    LQ_TRY(lq_error_at(lq_ising_resample(population, step, step_key(run, FOR_RESAMPLING)),
-                       "beta = %.15g", beta));
+    LQ_TRY(lq_ising_resample(population, step, step_key(run, FOR_RESAMPLING)));
     return lq_ising_sweep(population, beta, sweeps, step_key(run, FOR_SWEEPS));
 }
 

@@ -35,14 +35,20 @@ for length in 6 16 30 64; do
         awk '{ print } $2 != 200 || $5 > 5.5 { bad = 1 } END { exit bad || NR != 4 }'
 done
 
-# The Binder cumulants of 16^3 and 32^3 cross at beta_c = 0.2216546 (Ferrenberg, Xu and Landau),
-# where they tend to 0.46548 from above. The error of the crossing is about 0.00005.
+# At beta_c = 0.221654626 the Binder cumulant of L^3 spins is 0.46548 + b / L^0.83 (Ferrenberg, Xu and
+# Landau), so two sizes give the limit whatever b is. Their curves cross above beta_c, by the gap
+# between them over the difference of their slopes; the Ising study finds b = 0.09.
+# With 16 runs, one pull in 500 is above 3.73.
 for length in 16 32; do
-    lq-pa-ising --device gpu --dimensions 3 -L $length -R 4000 -M 8 -s 1 -t 50 -d 0.002 -f 0.218 \
-        --save warm.lq -o /dev/null 2>log
-    rows --device gpu --resume warm.lq -t 500 -d 0.0006 -f 0.222 --combine | tail -n 2 | cut -f 1,28,29
+    lq-pa-ising --device gpu --dimensions 3 -L $length -R 4000 -M 16 -s 1 -t 50 -d 0.002 -f 0.218 \
+        --save - -o /dev/null 2>log |
+        lq-pa-ising --device gpu --resume - -t 500 -d 0.0006 -f 0.221654626 --save - -o /dev/null 2>>log |
+        rows --device gpu --resume - -f 0.2218 --combine | tail -n 2 | cut -f 1,28,29
 done | xargs | awk '{
-    before = $8 - $2; share = before / (before - ($11 - $5))
-    beta = $1 + share * ($4 - $1); binder = $2 + share * ($5 - $2)
-    printf "Binder crossing: beta %.5f, U4 %.4f (errors of U4: %.4f, %.4f)\n", beta, binder, $3, $9
-    exit !(beta > 0.22145 && beta < 0.22185 && binder > 0.455 && binder < 0.49) }'
+    small = $2; large = $8; ratio = 2 ^ -0.83; slopes = ($11 - large - ($5 - small)) / ($4 - $1)
+    limit = (large - ratio * small) / (1 - ratio); limit_error = sqrt($9 ^ 2 + (ratio * $3) ^ 2) / (1 - ratio)
+    shift = (small - large) / slopes; shift_error = sqrt($3 ^ 2 + $9 ^ 2) / slopes
+    expected = 0.09 / 16 ^ 0.83 * (1 - ratio) / slopes
+    printf "U4 at beta_c: %.4f +- %.4f and %.4f +- %.4f, which tend to %.4f +- %.4f\n", small, $3, large, $9, limit, limit_error
+    printf "they cross at beta = %.6f +- %.6f; expected %.6f\n", $1 + shift, shift_error, $1 + expected
+    exit !(slopes > 0 && ((limit - 0.46548) / limit_error) ^ 2 < 3.73 ^ 2 && ((shift - expected) / shift_error) ^ 2 < 3.73 ^ 2) }'

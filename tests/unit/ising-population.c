@@ -172,6 +172,7 @@ static void check_resampling(fixture *f)
     double step = 1 / sqrt((double)sites), total = 0;
     snapshot old = take_snapshot(f);
     assert_null(lq_ising_resample(&f->population, step, 2));
+    assert_null(lq_ising_measure(&f->population));
     snapshot new = take_snapshot(f);
     for (size_t r = 0; r < old.size; r++)
         total += exp(-step * plain_ising_energy(f->plain, old.spins + r * sites));

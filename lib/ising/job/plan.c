@@ -5,12 +5,14 @@
 #include "ising/schedule.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-/* A few cores do this many flips while CUDA starts. A step costs about three sweeps of its own. */
-static const double FLIPS_WORTH_A_GPU = 2e10, STEP_IN_SWEEPS = 3;
+/* A few cores do this many flips while CUDA starts. A step also costs about three sweeps, and for
+ * each replica as much as some hundred flips. */
+static const double FLIPS_WORTH_A_GPU = 2e10, STEP_IN_SWEEPS = 3, REPLICA_IN_FLIPS = 500;
 
 bool lq_ising_draws_couplings(const lq_ising_plan *plan)
 {
@@ -116,6 +118,13 @@ static lq_error settle_folder(const char *output, lq_ising_plan *plan)
     return NULL;
 }
 
+/* An adaptive step is 0.35 over the scatter of E. That is about the root of the number of bonds,
+ * and falls off beyond beta = 0.7. */
+static double likely_steps(const lq_ising_plan *plan)
+{
+    return fmin(plan->final_beta, 0.7) * sqrt(lq_ising_bonds(plan->shape)) / 0.35;
+}
+
 lq_error lq_ising_settle_plan(lq_command *command, const lq_header *saved, lq_ising_plan *plan)
 {
     if (saved)
@@ -134,8 +143,9 @@ lq_error lq_ising_settle_plan(lq_command *command, const lq_header *saved, lq_is
                        plan->final_beta, plan->step, LQ_ISING_MAX_STEPS);
     if (plan->combine && runs < 2 && !saved)
         return lq_fail(LQ_USAGE, "--combine needs several runs (-M) or several --samples");
-    double flips = runs * steps * ((double)plan->sweeps + STEP_IN_SWEEPS) * (double)plan->replicas *
-                   plan->shape.sites;
+    double each = ((double)plan->sweeps + STEP_IN_SWEEPS) * plan->shape.sites + REPLICA_IN_FLIPS;
+    double flips =
+        runs * (plan->adaptive ? likely_steps(plan) : steps) * (double)plan->replicas * each;
     LQ_TRY(lq_choose_device(command->device, flips > FLIPS_WORTH_A_GPU, &plan->device));
     command->device = lq_device_name(plan->device);
     return NULL;

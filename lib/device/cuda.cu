@@ -33,6 +33,13 @@ bool lq_cuda_launches_early(void)
     return launches_early;
 }
 
+int lq_cuda_attribute(int which)
+{
+    int value = 0;
+    cudaDeviceGetAttribute(&value, (cudaDeviceAttr)which, started_card);
+    return value;
+}
+
 static lq_error start(int card)
 {
     if (card == started_card)

@@ -41,6 +41,9 @@ enum { LQ_SMALL_UPLOAD = 4000, LQ_SMALL_DOWNLOAD = 16384 };
 LQ_CHECKED lq_error lq_cuda_upload_small(void *to, const void *from, size_t size);
 LQ_CHECKED lq_error lq_cuda_download_small(void *to, const void *from, size_t size);
 
+/* A cudaDeviceAttr of the started card. A failure gives 0, and surfaces at the next launch. */
+int lq_cuda_attribute(int which);
+
 /* Whether the code on this card can wait for the kernel before it, and so may be launched early. */
 bool lq_cuda_launches_early(void);
 

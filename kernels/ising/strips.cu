@@ -145,14 +145,6 @@ static const struct {
     void (*count)(ising_state, uint32_t);
 } kernels[] = {FOR_EACH_STRIP_KIND(KERNELS)};
 
-static uint32_t card_property(cudaDeviceAttr attribute)
-{
-    int card = 0, value = 0;
-    cudaGetDevice(&card);
-    cudaDeviceGetAttribute(&value, attribute, card);
-    return value;
-}
-
 /* Small lattices share a block until its warps are nearly full and a layer spans the banks. */
 static uint32_t choose_sharing(ising_shape shape)
 {
@@ -196,8 +188,8 @@ lq_error lq_ising_gpu_sweep(const ising_state *state, const ising_acceptance *ta
     uint32_t pitch = WARP * lq_ising_ceil_div(shape.sites, WARP) + (WARP >> sharing);
     uint32_t blocks = lq_ising_ceil_div(state->groups, 1u << sharing);
     uint64_t size = (pitch * sizeof(word)) << sharing;
-    static uint32_t room = card_property(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-    static uint32_t multiprocessors = card_property(cudaDevAttrMultiProcessorCount);
+    static uint32_t room = lq_cuda_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+    static uint32_t multiprocessors = lq_cuda_attribute(cudaDevAttrMultiProcessorCount);
     uint32_t together = min((uint32_t)lq_ising_ceil_div(blocks, multiprocessors),
                             max((uint32_t)(room * 7 / 8 / size), 1u));
     dim3 threads = choose_threads(shape.strips << sharing, together);

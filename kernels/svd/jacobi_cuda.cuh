@@ -31,27 +31,18 @@ static size_t least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-/* A failure here surfaces at the launch. */
-static int attribute(cudaDeviceAttr which)
-{
-    int card = 0, value = 0;
-    cudaGetDevice(&card);
-    cudaDeviceGetAttribute(&value, which, card);
-    return value;
-}
-
 static bool fits_in_shared(const lq_svd_job *job)
 {
     return job->rows <= SHARED_ROWS &&
            lay_out(job, NULL).size <=
-               least(SHARED_SIZE, attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
+               least(SHARED_SIZE, lq_cuda_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
 }
 
 static size_t resident_blocks(void)
 {
     int each = 0;
     cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, in_global, MAX_THREADS, 0);
-    return (size_t)each * attribute(cudaDevAttrMultiProcessorCount);
+    return (size_t)each * lq_cuda_attribute(cudaDevAttrMultiProcessorCount);
 }
 
 /* A block takes a turn for every 16 columns where the whole card takes one for every matrix. */

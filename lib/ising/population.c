@@ -2,13 +2,13 @@
 
 #include "core/memory.h"
 #include "core/text.h"
+#include "device/arena.h"
 #include "ising/acceptance.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { ALIGNMENT = 256, WORD = sizeof(uint32_t) };
+enum { WORD = sizeof(uint32_t) };
 
 static size_t census_size(ising_shape shape)
 {
@@ -30,31 +30,24 @@ static uint32_t *size_behind(ising_census census, ising_shape shape)
     return (uint32_t *)((char *)census.families + census_size(shape));
 }
 
-static void *take(char *memory, uint64_t *used, uint64_t size)
-{
-    void *piece = memory ? memory + *used : NULL;
-    *used += ALIGNMENT * lq_ising_ceil_div(size, ALIGNMENT);
-    return piece;
-}
-
 /* Shares out the device's memory, which may be NULL, and returns its size. */
 static uint64_t share_out(lq_ising_population *population)
 {
     ising_state *state = &population->state;
-    uint64_t used = 0, each = (uint64_t)population->state.capacity * WORD;
-    char *memory = population->memory;
-    state->segments = take(memory, &used, 2 * sizeof(ising_segment) * state->shape.segments);
-    state->spins = take(memory, &used, each / ISING_GROUP * state->shape.sites);
-    state->next_spins = take(memory, &used, each / ISING_GROUP * state->shape.sites);
-    state->work = take(memory, &used, state->work_size);
-    state->mean_copies = take(memory, &used, sizeof(uint64_t) * lq_ising_levels(state->shape));
+    uint64_t each = (uint64_t)population->state.capacity * WORD;
+    lq_arena from = {population->memory, 0};
+    state->segments = lq_arena_take(&from, 2 * sizeof(ising_segment) * state->shape.segments);
+    state->spins = lq_arena_take(&from, each / ISING_GROUP * state->shape.sites);
+    state->next_spins = lq_arena_take(&from, each / ISING_GROUP * state->shape.sites);
+    state->work = lq_arena_take(&from, state->work_size);
+    state->mean_copies = lq_arena_take(&from, sizeof(uint64_t) * lq_ising_levels(state->shape));
     /* What a measurement adds to comes last, and is cleared in one piece. */
     uint32_t **arrays[] = {&state->family, &state->next_family, &state->parent, &state->copies,
                            &state->broken, &state->down,        &state->unlike};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
-        *arrays[i] = take(memory, &used, each);
-    state->census.families = take(memory, &used, census_size(state->shape) + WORD);
-    return used;
+        *arrays[i] = lq_arena_take(&from, each);
+    state->census.families = lq_arena_take(&from, census_size(state->shape) + WORD);
+    return from.used;
 }
 
 static lq_error allocate_on_device(lq_ising_population *population)
@@ -135,7 +128,7 @@ static lq_error note_size(lq_ising_population *population, uint32_t size)
     return NULL;
 }
 
-static lq_error set_size(lq_ising_population *population, uint32_t size)
+lq_error lq_ising_set_size(lq_ising_population *population, uint32_t size)
 {
     LQ_TRY(note_size(population, size));
     return lq_device_copy(population->device, population->state.live_size, &size, sizeof size);
@@ -144,7 +137,7 @@ static lq_error set_size(lq_ising_population *population, uint32_t size)
 lq_error lq_ising_randomize(lq_ising_population *population, uint64_t key)
 {
     uint32_t *family, size = population->target;
-    LQ_TRY(set_size(population, size));
+    LQ_TRY(lq_ising_set_size(population, size));
     LQ_TRY(population->backend->randomize(&population->state, key));
     LQ_TRY(lq_allocate((size_t)size * WORD, "the families", (void **)&family));
     for (uint32_t replica = 0; replica < size; replica++)
@@ -219,60 +212,4 @@ lq_error lq_ising_get_broken(const lq_ising_population *population, uint32_t *br
 {
     const ising_state *state = &population->state;
     return lq_device_copy(population->device, broken, state->broken, (size_t)state->size * WORD);
-}
-
-uint64_t lq_ising_replica_words(ising_shape shape, uint32_t size)
-{
-    return size + lq_ising_ceil_div(size, ISING_GROUP) * shape.sites;
-}
-
-/* The place of each site, and behind them room for one group. */
-static lq_error list_places(ising_shape shape, uint32_t **places)
-{
-    LQ_TRY(lq_allocate(2 * (size_t)shape.sites * WORD, "the lattice", (void **)places));
-    for (uint32_t site = 0; site < shape.sites; site++)
-        (*places)[site] = lq_ising_place(shape, site);
-    return NULL;
-}
-
-lq_error lq_ising_get_replicas(const lq_ising_population *population, uint32_t *words)
-{
-    const ising_state *state = &population->state;
-    size_t sites = state->shape.sites;
-    uint32_t *spins = words + state->size, *places;
-    LQ_TRY(lq_device_copy(population->device, words, state->family, (size_t)state->size * WORD));
-    LQ_TRY(lq_device_copy(population->device, spins, state->spins, state->groups * sites * WORD));
-    LQ_TRY(list_places(state->shape, &places));
-    for (uint32_t left = state->size, group = 0; group < state->groups; group++, spins += sites) {
-        const uint32_t *kept = memcpy(places + sites, spins, sites * WORD);
-        uint32_t in_use = left < ISING_GROUP ? (1u << left) - 1 : ~0u;
-        for (size_t site = 0; site < sites; site++)
-            spins[site] = kept[places[site]] & in_use;
-        left -= ISING_GROUP;
-    }
-    free(places);
-    return NULL;
-}
-
-lq_error lq_ising_set_replicas(lq_ising_population *population, uint32_t size,
-                               const uint32_t *words)
-{
-    const ising_state *state = &population->state;
-    size_t sites = state->shape.sites;
-    for (uint32_t replica = 1; replica < size; replica++)
-        if (words[replica] < words[replica - 1])
-            return lq_fail(LQ_FAILURE, "the family of replica %u is out of order", replica);
-    LQ_TRY(set_size(population, size));
-    LQ_TRY(lq_device_copy(population->device, state->family, words, (size_t)size * WORD));
-    uint32_t *places;
-    LQ_TRY(list_places(state->shape, &places));
-    lq_error error = NULL;
-    for (uint32_t group = 0, *kept = places + sites; !error && group < state->groups; group++) {
-        for (size_t site = 0; site < sites; site++)
-            kept[places[site]] = words[size + group * sites + site];
-        error =
-            lq_device_copy(population->device, state->spins + group * sites, kept, sites * WORD);
-    }
-    free(places);
-    return error;
 }

@@ -48,6 +48,9 @@ void lq_ising_population_free(lq_ising_population *population);
 LQ_CHECKED lq_error lq_ising_set_model(lq_ising_population *population,
                                        const lq_ising_model *model);
 
+/* For replicas that the caller puts there. */
+LQ_CHECKED lq_error lq_ising_set_size(lq_ising_population *population, uint32_t size);
+
 /* `target` replicas at infinite temperature, each a family. */
 LQ_CHECKED lq_error lq_ising_randomize(lq_ising_population *population, uint64_t key);
 
@@ -67,12 +70,5 @@ double lq_ising_mean_weight(const lq_ising_histogram *histogram, double step);
 
 /* The number of broken bonds of each measured replica. */
 LQ_CHECKED lq_error lq_ising_get_broken(const lq_ising_population *population, uint32_t *broken);
-
-/* The replicas as 32-bit words: the family of each, then the spins of each group, x fastest.
- * Setting them fails if there is no room for `size` or the families do not ascend. */
-uint64_t lq_ising_replica_words(ising_shape shape, uint32_t size);
-LQ_CHECKED lq_error lq_ising_get_replicas(const lq_ising_population *population, uint32_t *words);
-LQ_CHECKED lq_error lq_ising_set_replicas(lq_ising_population *population, uint32_t size,
-                                          const uint32_t *words);
 
 #endif

@@ -1,6 +1,7 @@
 /* Sweeps, measurements and resampling against plain code, replica by replica. */
 #include "core/memory.h"
 #include "ising/row.h"
+#include "ising/words.h"
 #include "tests/reference/ising.h"
 
 #include <math.h>

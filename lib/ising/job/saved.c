@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "ising/schedule.h"
+#include "ising/words.h"
 
 #include <inttypes.h>
 #include <string.h>

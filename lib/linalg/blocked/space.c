@@ -2,32 +2,21 @@
 
 #include "core/log.h"
 #include "core/memory.h"
+#include "device/arena.h"
 
 #include <stdlib.h>
 
-typedef struct {
-    char *memory; /* NULL while only the size is wanted */
-    size_t used;
-} arena;
-
-static void *take(arena *from, size_t size)
-{
-    void *piece = from->memory ? from->memory + from->used : NULL;
-    from->used += (size + 255) / 256 * 256;
-    return piece;
-}
-
 /* A step of many cache lines would put all of a row into a few sets of the cache. */
-static lq_block take_block(const lq_blocked *b, arena *from, int rows, int columns)
+static lq_block take_block(const lq_blocked *b, lq_arena *from, int rows, int columns)
 {
     int step = rows % 64 ? rows : rows + 16;
     size_t size = sizeof(double) * lq_blas_parts(&b->blas) * step * columns;
-    return (lq_block){take(from, size), rows, columns, step};
+    return (lq_block){lq_arena_take(from, size), rows, columns, step};
 }
 
 static size_t lay_out_device(lq_blocked *b, bool with_v)
 {
-    arena from = {b->memory, 0};
+    lq_arena from = {b->memory, 0};
     int n = b->columns;
     b->q = take_block(b, &from, b->rows, n);
     b->stack = take_block(b, &from, n, (with_v ? 2 : 1) * n);
@@ -36,23 +25,23 @@ static size_t lay_out_device(lq_blocked *b, bool with_v)
     b->square = take_block(b, &from, n, n);
     b->q_scales = take_block(b, &from, n, LQ_SCALE_ROWS).entries;
     b->v_scales = take_block(b, &from, n, LQ_SCALE_ROWS).entries;
-    b->device_profiles = take(&from, b->rows * sizeof(lq_profile));
-    b->row_list = take(&from, b->rows * sizeof(int));
-    b->column_list = take(&from, b->columns * sizeof(lq_coupling));
+    b->device_profiles = lq_arena_take(&from, b->rows * sizeof(lq_profile));
+    b->row_list = lq_arena_take(&from, b->rows * sizeof(int));
+    b->column_list = lq_arena_take(&from, b->columns * sizeof(lq_coupling));
     return from.used;
 }
 
 static size_t lay_out_host(lq_blocked *b)
 {
-    arena from = {b->host_memory, 0};
-    b->profiles = take(&from, b->rows * sizeof *b->profiles);
-    b->row_order = take(&from, b->rows * sizeof(int));
-    b->places = take(&from, b->rows * sizeof(int));
-    b->column_order = take(&from, b->columns * sizeof(int));
-    b->pivots = take(&from, b->columns * sizeof *b->pivots);
-    b->ranking = take(&from, b->columns * sizeof *b->ranking);
-    b->couplings = take(&from, b->columns * sizeof *b->couplings);
-    b->clusters = take(&from, b->columns * sizeof *b->clusters);
+    lq_arena from = {b->host_memory, 0};
+    b->profiles = lq_arena_take(&from, b->rows * sizeof *b->profiles);
+    b->row_order = lq_arena_take(&from, b->rows * sizeof(int));
+    b->places = lq_arena_take(&from, b->rows * sizeof(int));
+    b->column_order = lq_arena_take(&from, b->columns * sizeof(int));
+    b->pivots = lq_arena_take(&from, b->columns * sizeof *b->pivots);
+    b->ranking = lq_arena_take(&from, b->columns * sizeof *b->ranking);
+    b->couplings = lq_arena_take(&from, b->columns * sizeof *b->couplings);
+    b->clusters = lq_arena_take(&from, b->columns * sizeof *b->clusters);
     return from.used;
 }
 

@@ -17,33 +17,37 @@ LQ_INLINE word *own_board(word *boards, uint32_t thread)
     return boards + thread / WARP * (WARP * ISING_ROWS) + thread % WARP;
 }
 
-/* Unlike __syncthreads, this barrier may be reached from different places in the code. */
-LQ_INLINE void wait_turns(uint32_t turns)
+/* Each team has a barrier, at which the team before it only arrives. Their numbers are constants,
+ * or a block would hold all that there are, and fewer blocks would fit. */
+LQ_INLINE void meet_at_barrier_of(uint32_t team, bool wait)
 {
-    LQ_ROLLED
-    for (; turns > 0; turns--)
-        asm volatile("barrier.sync 1;" ::: "memory");
+    LQ_UNROLL
+    for (uint32_t k = 0; k < MAX_TEAMS; k++) {
+        if (k == team && wait)
+            asm volatile("barrier.sync %0, %1;" ::"r"(k + 1), "r"(2 * blockDim.x) : "memory");
+        if (k == team && !wait)
+            asm volatile("barrier.arrive %0, %1;" ::"r"(k + 1), "r"(2 * blockDim.x) : "memory");
+    }
 }
 
-/* Random numbers do not depend on the spins, so the teams of a block draw for consecutive half
- * sweeps at once, and then take turns. Idle threads draw too, since a warp votes on its darts. */
-LQ_INLINE void visit_strip(strip_kind kind, const sweep_job *job, uint32_t teams,
-                           uint32_t half_sweep, uint32_t group, uint32_t strip, bool idle,
-                           word *board, word *lattice)
+/* Idle threads draw too, since a warp votes on its darts. */
+LQ_INLINE void visit_strip(strip_kind kind, const sweep_job *job, bool in_turn, uint32_t half_sweep,
+                           uint32_t group, uint32_t strip, bool idle, word *board, word *lattice)
 {
-    strip_stream stream = {job->key, half_sweep, group * job->state.shape.strips + strip};
+    ising_shape shape = job->state.shape;
+    strip_stream stream = {job->key, half_sweep, group * shape.strips + strip};
     word accept[ISING_CLASSES][ISING_ROWS];
     draw_acceptances(&job->table, kind.dimensions, stream, board, accept);
-    wait_turns(teams > 1 ? threadIdx.y : 0);
+    if (in_turn && half_sweep > 0)
+        meet_at_barrier_of(threadIdx.y, true);
     if (!idle)
-        update_strip(kind, job->state.shape, job->state.segments, half_sweep % 2, strip, accept,
-                     lattice);
-    wait_turns(teams > 1 ? teams - 1 - threadIdx.y : 0);
+        update_strip(kind, shape, job->state.segments, half_sweep % 2, strip, accept, lattice);
 }
 
 /* A block keeps 2^sharing groups in shared memory, `pitch` words apart, through all the sweeps.
- * If it has several teams, along y, each has a thread for every strip. */
-template <int dimensions, bool disordered, int height>
+ * Random numbers do not depend on the spins, so several teams, along y, may draw for consecutive
+ * half sweeps at once, and update in turn. Each then has a thread for every strip. */
+template <int dimensions, bool disordered, int height, bool in_teams>
 static __global__ void __launch_bounds__(MAX_THREADS)
     sweep_resident(const __grid_constant__ sweep_job job, uint32_t sweeps, uint32_t sharing,
                    uint32_t pitch)
@@ -54,25 +58,29 @@ static __global__ void __launch_bounds__(MAX_THREADS)
     uint32_t first = blockIdx.x << sharing, groups = ising_live(&job.state).groups;
     if (first >= groups)
         return;
-    uint32_t count = min(1u << sharing, groups - first);
-    uint32_t sites = job.state.shape.sites, member = threadIdx.x & ((1u << sharing) - 1);
+    uint32_t count = min(1u << sharing, groups - first),
+             member = threadIdx.x & ((1u << sharing) - 1);
+    uint32_t sites = job.state.shape.sites, strips = job.state.shape.strips;
     word *home = job.state.spins + (size_t)first * sites;
 
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t site = thread; site < sites; site += threads)
             lattices[i * pitch + site] = home[i * sites + site];
     __syncthreads();
-    for (uint32_t start = 0; start < 2 * sweeps; start += blockDim.y) {
-        uint32_t half_sweep = start + threadIdx.y;
-        for (uint32_t done = 0; done < job.state.shape.strips; done += blockDim.x >> sharing) {
+    for (uint32_t half_sweep = in_teams ? threadIdx.y : 0; half_sweep < 2 * sweeps;
+         half_sweep += blockDim.y) {
+        for (uint32_t done = 0; done < (in_teams ? 1 : strips); done += blockDim.x >> sharing) {
             uint32_t strip = done + (threadIdx.x >> sharing);
-            bool idle =
-                strip >= job.state.shape.strips || member >= count || half_sweep >= 2 * sweeps;
-            visit_strip({dimensions, disordered, height}, &job, blockDim.y, half_sweep,
-                        first + member, strip, idle, board, lattices + member * pitch);
+            visit_strip({dimensions, disordered, height}, &job, in_teams, half_sweep,
+                        first + member, strip, strip >= strips || member >= count, board,
+                        lattices + member * pitch);
         }
-        __syncthreads();
+        if (!in_teams)
+            __syncthreads();
+        else if (half_sweep + 1 < 2 * sweeps)
+            meet_at_barrier_of(threadIdx.y + 1 < blockDim.y ? threadIdx.y + 1 : 0, false);
     }
+    __syncthreads();
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t site = thread; site < sites; site += threads)
             home[i * sites + site] = lattices[i * pitch + site];
@@ -87,7 +95,7 @@ static __global__ void __launch_bounds__(THREADS)
     uint32_t group = first + blockIdx.y, strip = blockIdx.x * THREADS + threadIdx.x;
     if (group >= ising_live(&job.state).groups)
         return;
-    visit_strip({dimensions, disordered, height}, &job, 1, half_sweep, group, strip,
+    visit_strip({dimensions, disordered, height}, &job, false, half_sweep, group, strip,
                 strip >= job.state.shape.strips, own_board(boards, threadIdx.x),
                 job.state.spins + (size_t)group * job.state.shape.sites);
 }
@@ -138,22 +146,36 @@ static __global__ void __launch_bounds__(THREADS)
 }
 
 #define KERNELS(...)                                                                               \
-    {sweep_resident<__VA_ARGS__>, sweep_in_place<__VA_ARGS__>, count_spins<__VA_ARGS__>},
+    {{sweep_resident<__VA_ARGS__, false>, sweep_resident<__VA_ARGS__, true>},                      \
+     sweep_in_place<__VA_ARGS__>,                                                                  \
+     count_spins<__VA_ARGS__>},
 static const struct {
-    void (*resident)(sweep_job, uint32_t, uint32_t, uint32_t);
+    void (*resident[2])(sweep_job, uint32_t, uint32_t, uint32_t);
     void (*in_place)(sweep_job, uint32_t, uint32_t);
     void (*count)(ising_state, uint32_t);
 } kernels[] = {FOR_EACH_STRIP_KIND(KERNELS)};
 
-/* Small lattices share a block until its warps are nearly full and a layer spans the banks. */
-static uint32_t choose_sharing(ising_shape shape)
+static double share_in_use(uint64_t count, uint32_t unit)
 {
-    uint32_t sharing = 0;
-    for (;; sharing++) {
-        uint64_t strips = (uint64_t)shape.strips << sharing;
-        if (shape.layer << sharing >= WARP - 2 &&
-            8 * strips >= 7 * WARP * lq_ising_ceil_div(strips, WARP))
-            return sharing;
+    return (double)count / (double)(unit * lq_ising_ceil_div(count, unit));
+}
+
+/* Small lattices share a block until its warps are nearly full and a layer spans the banks, or less
+ * if that spreads a small population much better over the card. */
+static uint32_t choose_sharing(ising_shape shape, uint32_t groups, uint32_t multiprocessors)
+{
+    uint32_t best = 0;
+    double best_use = 0;
+    for (uint32_t sharing = 0;; sharing++) {
+        double lanes = share_in_use((uint64_t)shape.strips << sharing, WARP);
+        double use =
+            lanes * share_in_use(lq_ising_ceil_div(groups, 1u << sharing), multiprocessors);
+        if (use > 0.9 * best_use) {
+            best = sharing;
+            best_use = use;
+        }
+        if (shape.layer << sharing >= WARP - 2 && lanes >= 0.875)
+            return best;
     }
 }
 
@@ -184,12 +206,12 @@ lq_error lq_ising_gpu_sweep(const ising_state *state, const ising_acceptance *ta
     ising_shape shape = state->shape;
     sweep_job job = {*state, key, *table};
     int kind = kind_number(state);
-    uint32_t sharing = choose_sharing(shape);
+    static uint32_t room = lq_cuda_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+    static uint32_t multiprocessors = lq_cuda_attribute(cudaDevAttrMultiProcessorCount);
+    uint32_t sharing = choose_sharing(shape, state->groups, multiprocessors);
     uint32_t pitch = WARP * lq_ising_ceil_div(shape.sites, WARP) + (WARP >> sharing);
     uint32_t blocks = lq_ising_ceil_div(state->groups, 1u << sharing);
     uint64_t size = (pitch * sizeof(word)) << sharing;
-    static uint32_t room = lq_cuda_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-    static uint32_t multiprocessors = lq_cuda_attribute(cudaDevAttrMultiProcessorCount);
     uint32_t together = min((uint32_t)lq_ising_ceil_div(blocks, multiprocessors),
                             max((uint32_t)(room * 7 / 8 / size), 1u));
     dim3 threads = choose_threads(shape.strips << sharing, together);
@@ -199,12 +221,11 @@ lq_error lq_ising_gpu_sweep(const ising_state *state, const ising_acceptance *ta
     if (size > room || too_few_blocks) {
         launch_in_place(kind, &job, sweeps);
     } else {
+        auto resident = kernels[kind].resident[threads.y > 1];
         if (size > DEFAULT_SHARED_SIZE)
-            cudaFuncSetAttribute(kernels[kind].resident,
-                                 cudaFuncAttributeMaxDynamicSharedMemorySize, (int)room);
-        kernels[kind]
-            .resident<<<lq_ising_ceil_div(state->capacity, ISING_GROUP << sharing), threads,
-                        size>>>(job, sweeps, sharing, pitch);
+            cudaFuncSetAttribute(resident, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)room);
+        resident<<<lq_ising_ceil_div(state->capacity, ISING_GROUP << sharing), threads, size>>>(
+            job, sweeps, sharing, pitch);
     }
     return lq_cuda_error(cudaGetLastError());
 }

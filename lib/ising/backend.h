@@ -28,9 +28,9 @@ extern const lq_ising_backend lq_ising_cpu, lq_ising_gpu;
 
 /* The parts that work on strips, which have files of their own. */
 uint64_t lq_ising_cpu_work_size(ising_shape shape, uint32_t capacity);
-lq_error lq_ising_cpu_sweep(const ising_state *state, const ising_acceptance *table, uint64_t key,
+lq_error lq_ising_cpu_sweep(const ising_state *seen, const ising_acceptance *table, uint64_t key,
                             uint32_t sweeps);
-lq_error lq_ising_cpu_count_spins(const ising_state *state);
+lq_error lq_ising_cpu_count_spins(const ising_state *seen);
 lq_error lq_ising_gpu_sweep(const ising_state *state, const ising_acceptance *table, uint64_t key,
                             uint32_t sweeps);
 lq_error lq_ising_gpu_count_spins(const ising_state *state);

@@ -18,7 +18,7 @@ same_on_both() {
 
 # Each kind of strip, in shared blocks, in blocks of their own, and too large for shared memory.
 same_on_both -L 2 -R 70001 -d 0.05
-same_on_both -L 16 -R 5000 -d 0.02
+same_on_both -L 16 -R 5000 -d 0.02 -t 10
 same_on_both -L 30 -R 3000 --couplings bimodal -d 0.02 -f 2
 same_on_both -L 64 -R 9000 --couplings bimodal --adaptive -f 0.5
 same_on_both -L 250 -R 300 -d 0.1

@@ -14,6 +14,9 @@
  * each replica as much as some hundred flips. */
 static const double FLIPS_WORTH_A_GPU = 2e10, STEP_IN_SWEEPS = 3, REPLICA_IN_FLIPS = 500;
 
+/* Fewer take a CPU about as long. */
+static const double REPLICAS_TO_FILL_CORES = 4096;
+
 bool lq_ising_draws_couplings(const lq_ising_plan *plan)
 {
     return strcmp(plan->couplings, "bimodal") == 0;
@@ -144,8 +147,8 @@ lq_error lq_ising_settle_plan(lq_command *command, const lq_header *saved, lq_is
     if (plan->combine && runs < 2 && !saved)
         return lq_fail(LQ_USAGE, "--combine needs several runs (-M) or several --samples");
     double each = ((double)plan->sweeps + STEP_IN_SWEEPS) * plan->shape.sites + REPLICA_IN_FLIPS;
-    double flips =
-        runs * (plan->adaptive ? likely_steps(plan) : steps) * (double)plan->replicas * each;
+    double flips = runs * (plan->adaptive ? likely_steps(plan) : steps) *
+                   fmax((double)plan->replicas, REPLICAS_TO_FILL_CORES) * each;
     LQ_TRY(lq_choose_device(command->device, flips > FLIPS_WORTH_A_GPU, &plan->device));
     command->device = lq_device_name(plan->device);
     return NULL;

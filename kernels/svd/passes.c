@@ -2,7 +2,7 @@
 #define SVD_ONE_LANE
 #include "kernels/svd/jacobi.h"
 
-enum { TILE_ROWS = 64, TILE_COLUMNS = 8, CLUSTER_SWEEPS = 10 };
+enum { LONG_SIDE = 64, SHORT_SIDE = 8, CLUSTER_SWEEPS = 10 };
 
 /* A rotation that the tolerance does not call for is still made if its square is negligible. */
 #define HARMLESS_ANGLE 0x1p-36
@@ -38,13 +38,18 @@ LQ_INLINE void gather_rows(team t, const lq_gather_job *job, int j, int top, int
     }
 }
 
+/* Rows that are far apart compete for one set of a CPU's cache, so a tile there has few of them. */
 LQ_INLINE void gather_pass(team t, const lq_gather_job *job)
 {
-    int down = (job->rows + TILE_ROWS - 1) / TILE_ROWS;
-    GROUP_LOOP (t, tile, down * ((job->columns + TILE_COLUMNS - 1) / TILE_COLUMNS)) {
-        int top = tile % down * TILE_ROWS, left = tile / down * TILE_COLUMNS;
-        for (int j = left; j < left + TILE_COLUMNS && j < job->columns; j++)
-            gather_rows(t, job, j, top, job->rows - top < TILE_ROWS ? job->rows : top + TILE_ROWS);
+    bool flat = t.members == 1 && job->from.row_step > 1;
+    bool low = flat || (t.members == 1 && job->to.row_step > 1);
+    int height = low ? SHORT_SIDE : LONG_SIDE, width = low ? LONG_SIDE : SHORT_SIDE;
+    int down = (job->rows + height - 1) / height, across = (job->columns + width - 1) / width;
+    GROUP_LOOP (t, tile, down * across) {
+        int top = (flat ? tile / across : tile % down) * height;
+        int left = (flat ? tile % across : tile / down) * width;
+        for (int j = left; j < left + width && j < job->columns; j++)
+            gather_rows(t, job, j, top, job->rows - top < height ? job->rows : top + height);
     }
 }
 

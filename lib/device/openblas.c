@@ -104,7 +104,7 @@ static void multiply_nonzero_rows(const lq_blas *blas, lq_block a, lq_block b, l
 /* Panels of b with the same nonzero rows go together, so a dense b takes one product. */
 static lq_error multiply(lq_blas *blas, lq_block a, lq_block b, lq_block product)
 {
-    lq_rows inner = lq_nonzero_rows(blas, panel_of(blas, b, 0)), next = inner;
+    lq_rows inner = lq_nonzero_rows(blas, panel_of(blas, b, 0)), next;
     for (int first = 0, end = 0; end < b.columns; inner = next) {
         end = least(end + LQ_PANEL_COLUMNS, b.columns);
         next = lq_nonzero_rows(blas, panel_of(blas, b, end));

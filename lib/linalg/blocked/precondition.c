@@ -59,9 +59,11 @@ static int octaves_in(range r)
     return r.highest - r.lowest;
 }
 
-/* Leaves the profiles of the rows. */
-static lq_error find_ranges(lq_blocked *b, lq_svd_view a, grading *g)
+/* Leaves the profiles of the rows, and A in `q`, which is faster to read both ways. */
+static lq_error find_ranges(lq_blocked *b, lq_svd_view given, grading *g)
 {
+    lq_svd_view a = lq_view_of(b->q);
+    LQ_TRY(lq_gather_into(b, b->q, (lq_gather_job){.from = given}));
     LQ_TRY(lq_take_profiles(b, (lq_profile_job){a, b->rows, b->columns, 0, NULL}));
     g->columns = range_of(b->profiles, b->columns);
     LQ_TRY(lq_take_profiles(b, (lq_profile_job){lq_transposed(a), b->columns, b->rows, 0, NULL}));
@@ -84,12 +86,12 @@ static lq_error orient(lq_blocked *b, lq_svd_job *job, grading *g)
     return find_ranges(b, job->a, g);
 }
 
-static lq_error scale_and_sort(lq_blocked *b, lq_svd_view a, int highest)
+static lq_error scale_and_sort(lq_blocked *b, int highest)
 {
     sort_rows(b, highest);
     b->exponent = (LQ_TOP - highest) / 2 * 2;
-    LQ_TRY(lq_take_profiles(
-        b, (lq_profile_job){a, b->rows, b->columns, ldexp(1, b->exponent / 2), NULL}));
+    LQ_TRY(lq_take_profiles(b, (lq_profile_job){lq_view_of(b->q), b->rows, b->columns,
+                                                ldexp(1, b->exponent / 2), NULL}));
     lq_sort_profiles(b, b->column_order);
     return NULL;
 }
@@ -178,7 +180,7 @@ lq_error lq_precondition(lq_blocked *b, lq_svd_job *job, bool *in_range)
         octaves_in(g.rows) >= 0 && octaves_in(g.rows) + octaves_in(g.columns) <= MAX_OCTAVES;
     if (!*in_range)
         return NULL;
-    LQ_TRY(scale_and_sort(b, job->a, g.rows.highest));
+    LQ_TRY(scale_and_sort(b, g.rows.highest));
     if (!job->triangular)
         LQ_TRY(factorize_sorted(b, job, &g));
     if (!g.pivoted) {

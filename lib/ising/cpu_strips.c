@@ -14,7 +14,7 @@
 #include <omp.h>
 #include <stddef.h>
 
-enum { COUNT_DIGITS = 32, STRIPS_PER_SHARER = 256 };
+enum { COUNT_DIGITS = 32, STRIPS_PER_SHARER = 256, CACHED_SITES = 256 };
 
 static int threads_for(uint64_t groups)
 {
@@ -40,15 +40,30 @@ static int threads_with_room(const ising_state *state)
     return room < (uint64_t)threads ? (int)room : threads;
 }
 
-/* Lanes past the last group repeat it. */
-static void load_bundle(const ising_state *state, uint32_t first, word *bundle)
+/* Of a lattice, for one of several threads. */
+typedef struct {
+    uint32_t first, end;
+} portion;
+
+static portion portion_of(uint32_t count, int part, int parts)
 {
-    size_t sites = state->shape.sites;
+    return (portion){(uint64_t)count * part / parts, (uint64_t)count * (part + 1) / parts};
+}
+
+static portion all_sites(const ising_state *state)
+{
+    return (portion){0, state->shape.sites};
+}
+
+/* Lanes past the last group repeat it. */
+static void load_bundle(const ising_state *state, uint32_t first, portion sites, word *bundle)
+{
     const uint32_t *groups[LQ_LANES];
     for (uint32_t lane = 0; lane < LQ_LANES; lane++)
-        groups[lane] = state->spins +
-                       sites * (first + lane < state->groups ? first + lane : state->groups - 1);
-    for (size_t site = 0; site < sites; site++) {
+        groups[lane] =
+            state->spins + (size_t)state->shape.sites *
+                               (first + lane < state->groups ? first + lane : state->groups - 1);
+    for (size_t site = sites.first; site < sites.end; site++) {
         word spins;
         LQ_UNROLL
         for (int lane = 0; lane < LQ_LANES; lane++)
@@ -57,14 +72,17 @@ static void load_bundle(const ising_state *state, uint32_t first, word *bundle)
     }
 }
 
-static void store_bundle(const ising_state *state, uint32_t first, const word *bundle)
+/* A few sites at a time, which stay in the cache from lane to lane. */
+static void store_bundle(const ising_state *state, uint32_t first, portion sites,
+                         const word *bundle)
 {
-    size_t sites = state->shape.sites;
-    for (uint32_t lane = 0; lane < LQ_LANES && first + lane < state->groups; lane++) {
-        uint32_t *group = state->spins + sites * (first + lane);
-        for (size_t site = 0; site < sites; site++)
-            group[site] = bundle[site][lane];
-    }
+    for (size_t start = sites.first; start < sites.end; start += CACHED_SITES)
+        for (uint32_t lane = 0; lane < LQ_LANES && first + lane < state->groups; lane++) {
+            uint32_t *group = state->spins + (size_t)state->shape.sites * (first + lane);
+            size_t end = sites.end - start < CACHED_SITES ? sites.end : start + CACHED_SITES;
+            for (size_t site = start; site < end; site++)
+                group[site] = bundle[site][lane];
+        }
 }
 
 typedef struct {
@@ -114,22 +132,26 @@ static const struct {
     void (*count)(const ising_state *, uint32_t, const word *, strip_counts *);
 } instances[] = {FOR_EACH_STRIP_KIND(LIST_INSTANCES)};
 
-static void sweep_alone(const sweep_job *job, uint32_t sweeps)
+static void wait_for_sharers(int sharers)
 {
-    for (uint32_t half_sweep = 0; half_sweep < 2 * sweeps; half_sweep++)
-        instances[kind_number(job->state)].sweep(job, half_sweep, 0, job->state->shape.strips);
+    if (sharers > 1) {
+#pragma omp barrier
+    }
 }
 
-static void sweep_together(const sweep_job *job, uint32_t sweeps, int threads)
+/* As one of the threads that share the bundle, which are all of the team if there are several. */
+static void sweep_bundle(const sweep_job *job, uint32_t sweeps, int sharer, int sharers)
 {
-    uint64_t strips = job->state->shape.strips;
-#pragma omp parallel num_threads(threads)
+    const ising_state *state = job->state;
+    portion sites = portion_of(state->shape.sites, sharer, sharers);
+    portion strips = portion_of(state->shape.strips, sharer, sharers);
+    load_bundle(state, job->first_group, sites, job->bundle);
+    wait_for_sharers(sharers);
     for (uint32_t half_sweep = 0; half_sweep < 2 * sweeps; half_sweep++) {
-#pragma omp for schedule(static)
-        for (int part = 0; part < threads; part++)
-            instances[kind_number(job->state)].sweep(job, half_sweep, strips * part / threads,
-                                                     strips * (part + 1) / threads);
+        instances[kind_number(state)].sweep(job, half_sweep, strips.first, strips.end);
+        wait_for_sharers(sharers);
     }
+    store_bundle(state, job->first_group, sites, job->bundle);
 }
 
 /* Where bundles are too few for the threads and the lattice is large, the threads share each. */
@@ -140,16 +162,15 @@ lq_error lq_ising_cpu_sweep(const ising_state *seen, const ising_acceptance *tab
     int threads = threads_with_room(state),
         sharers = (int)(state->shape.strips / STRIPS_PER_SHARER);
     sharers = sharers < omp_get_max_threads() ? sharers : omp_get_max_threads();
-    bool together = sharers >= 2 * threads;
-#pragma omp parallel for schedule(dynamic) num_threads(threads) if (!together)
-    for (uint32_t first = 0; first < state->groups; first += LQ_LANES) {
-        sweep_job job = {state, table, key, first, own_room(state)};
-        load_bundle(state, first, job.bundle);
-        if (together)
-            sweep_together(&job, sweeps, sharers);
-        else
-            sweep_alone(&job, sweeps);
-        store_bundle(state, first, job.bundle);
+    if (sharers >= 2 * threads) {
+#pragma omp parallel num_threads(sharers)
+        for (uint32_t first = 0; first < state->groups; first += LQ_LANES)
+            sweep_bundle(&(sweep_job){state, table, key, first, state->work}, sweeps,
+                         omp_get_thread_num(), omp_get_num_threads());
+    } else {
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+        for (uint32_t first = 0; first < state->groups; first += LQ_LANES)
+            sweep_bundle(&(sweep_job){state, table, key, first, own_room(state)}, sweeps, 0, 1);
     }
     return NULL;
 }
@@ -185,9 +206,9 @@ lq_error lq_ising_cpu_count_spins(const ising_state *seen)
         word *bundle = own_room(state);
         word broken[COUNT_DIGITS] = {0}, down[COUNT_DIGITS] = {0}, unlike[COUNT_DIGITS] = {0};
         uint32_t partner = first + (state->groups + 1) / 2;
-        load_bundle(state, first, bundle);
+        load_bundle(state, first, all_sites(state), bundle);
         if (partner < state->groups)
-            load_bundle(state, partner, bundle + state->shape.sites);
+            load_bundle(state, partner, all_sites(state), bundle + state->shape.sites);
         for (uint32_t strip = 0; strip < state->shape.strips; strip++) {
             strip_counts counts;
             instances[kind_number(state)].count(state, strip, bundle, &counts);

@@ -113,10 +113,11 @@ other_rows() {
         svd-matrix 1 "${shape%x*}" "${shape#*x}" 0 a.npy
         rows - "$shape" $own lq-svd a.npy
         rows - "$shape" $own 'lq-svd --left out.npy' a.npy
-        for options in '--method plain' '--method blocked' '--precision double-double'; do
-            [[ $shape != "${matrices[0]}" ]] || rows - "$shape" $own "lq-svd $options" a.npy
-        done
+        rows - "$shape" $own 'lq-svd --method plain' a.npy
+        rows - "$shape" $own 'lq-svd --method blocked' a.npy
+        [[ $shape != "${matrices[0]}" ]] || rows - "$shape" $own 'lq-svd --precision double-double' a.npy
     done
+    [[ $MATCH == . || $MATCH =~ stat|fit|plot ]] || return 0
     ar1 100000 10 4 1 >table
     for options in lq-stat 'lq-stat --method jackknife' 'lq-stat --method bootstrap' 'lq-plot --format gp'; do
         rows - 100000x10 '' "$options" table

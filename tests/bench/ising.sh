@@ -35,6 +35,7 @@ done
 while read -ra words; do
     REPEATS=1 report gpu ours "${words[@]}"
 done <<'END'
+-L 10
 -L 16
 -L 16 -R 320000
 -L 30

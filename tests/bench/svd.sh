@@ -4,6 +4,7 @@ set -euo pipefail
 
 svd-peers cpu 1 1024 1024 0 dgejsv double-double
 svd-peers cpu 1 1024 1024 24 dgejsv
+for decades in 0 24; do OMP_NUM_THREADS=1 svd-peers cpu 1 1024 1024 "$decades" dgejsv; done
 
 if lq-svd --device gpu <<<1 >/dev/null; then
     for decades in 0 24; do

@@ -106,10 +106,8 @@ static lq_error factorize_sorted(lq_blocked *b, const lq_svd_job *job, grading *
                             .from_columns = b->column_list,
                             .factor = ldexp(1, b->exponent / 2),
                             .conjugated = job->conjugated};
-    /* On a CPU the QR is a large part of the work for graded columns, and reflections halve it. */
     bool graded_rows = octaves_in(g->rows) > FEW_OCTAVES;
-    b->reflections =
-        b->kernels.device == LQ_CPU && !graded_rows && octaves_in(g->columns) > FEW_OCTAVES;
+    b->reflections = false;
     LQ_TRY(lq_factorize(b, sorted, b->q, b->q_scales, &b->reflections));
 
     LQ_TRY(lq_profile_square(b, lq_transposed(lq_view_of(b->square))));

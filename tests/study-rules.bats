@@ -133,26 +133,31 @@ END
     done
 }
 
-@test "make -j shares out the cores and the GPUs" {
+@test "make -j shares out the cores" {
     write_study <<'END'
 SEGMENTS = 3
 runs.seen = touch at$(SEGMENT); until [[ -e at1 && -e at2 && -e at3 ]]; do sleep 0.05; done; \
-    echo $$CUDA_VISIBLE_DEVICES $$OMP_NUM_THREADS
+    echo $$OMP_NUM_THREADS
 END
-    export OMP_NUM_THREADS=8 CUDA_VISIBLE_DEVICES=4,7
+    export OMP_NUM_THREADS=8 CUDA_VISIBLE_DEVICES=4,7 LQ_DEVICE=cpu
     timeout 60 make -j 3
-    [[ $(sort quick/seen.tsv | xargs) == "4 2 4 3 7 3" ]]
+    [[ $(sort quick/seen.tsv | xargs) == "2 3 3" ]]
     make RESULTS=serial
-    [[ $(sort -u serial/seen.tsv) == "4 8" ]]
+    [[ $(sort -u serial/seen.tsv) == 8 ]]
 }
 
-@test "steps that need a GPU do not share one" {
+@test "make -j gives each step a GPU to itself" {
     write_study <<'END'
 SEGMENTS = 4
-runs.seen = mkdir on$$CUDA_VISIBLE_DEVICES; sleep 0.3; rmdir on$$CUDA_VISIBLE_DEVICES; echo $$OMP_NUM_THREADS
+runs.seen = mkdir on$$CUDA_VISIBLE_DEVICES; touch at$$CUDA_VISIBLE_DEVICES; \
+    until [[ -e at4 && -e at7 || -e at4,7 ]]; do sleep 0.05; done; \
+    sleep 0.2; rmdir on$$CUDA_VISIBLE_DEVICES; echo $$CUDA_VISIBLE_DEVICES $$OMP_NUM_THREADS
 END
-    OMP_NUM_THREADS=8 CUDA_VISIBLE_DEVICES=4,7 make -j 4 LQ_DEVICE=gpu
-    [[ $(xargs <quick/seen.tsv) == "4 4 4 4" ]]
+    export OMP_NUM_THREADS=8 CUDA_VISIBLE_DEVICES=4,7
+    timeout 60 make -j 4 LQ_DEVICE=auto
+    [[ $(sort -u quick/seen.tsv | xargs) == "4 4 7 4" ]]
+    timeout 60 make -j 4 LQ_DEVICE=gpu:1 RESULTS=one
+    [[ $(sort -u one/seen.tsv) == "4,7 8" ]]
 }
 
 @test "a pull beyond 3 fails make, and the report says so" {

@@ -29,6 +29,9 @@ extern const lq_cuda_operations lq_cuda;
 /* The lq_error for a cudaError_t, NULL for success. After a launch, pass cudaGetLastError(). */
 LQ_CHECKED lq_error lq_cuda_error(int code);
 
+/* The card's free memory, after giving back what was kept for reuse if `size` does not fit. */
+LQ_CHECKED lq_error lq_cuda_find_room(double size, uint64_t *available);
+
 /* As lq_device_allocate and lq_device_free. */
 LQ_CHECKED lq_error lq_cuda_take_memory(size_t size, const char *purpose, void **memory);
 void lq_cuda_return_memory(void *memory);

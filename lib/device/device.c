@@ -72,7 +72,7 @@ lq_error lq_device_check_memory(lq_device device, double size, const char *purpo
     if (device == LQ_CPU)
         return lq_check_memory(size, lq_memory_available(), purpose);
     uint64_t available;
-    LQ_TRY(lq_cuda.free_memory(&available));
+    LQ_TRY(lq_cuda_find_room(size, &available));
     return lq_error_at(lq_check_memory(size, available, purpose), "GPU");
 }
 

@@ -24,6 +24,28 @@ static void report(void)
     lq_detail("held at most %.1f MB on the card", (double)most_used / 1e6);
 }
 
+static void release(holding **link)
+{
+    holding *old = *link;
+    *link = old->next;
+    lq_cuda.free(old->memory);
+    free(old);
+}
+
+lq_error lq_cuda_find_room(double size, uint64_t *available)
+{
+    LQ_TRY(lq_cuda.free_memory(available));
+    if (size <= (double)*available || spare == 0)
+        return NULL;
+    for (holding **link = &holdings; *link;)
+        if ((*link)->is_spare)
+            release(link);
+        else
+            link = &(*link)->next;
+    spare = 0;
+    return lq_cuda.free_memory(available);
+}
+
 static lq_error allocate(size_t size, const char *purpose)
 {
     void *memory;
@@ -65,12 +87,9 @@ void lq_cuda_return_memory(void *memory)
         return;
     holding *old = *link;
     used -= old->size;
-    if (spare + old->size <= MOST_SPARE) {
-        old->is_spare = true;
+    old->is_spare = spare + old->size <= MOST_SPARE;
+    if (old->is_spare)
         spare += old->size;
-        return;
-    }
-    *link = old->next;
-    lq_cuda.free(memory);
-    free(old);
+    else
+        release(link);
 }

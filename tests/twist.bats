@@ -15,6 +15,15 @@ values_of() {
     lq-convert --codec plain | grep -a "^$1=" | cut -d = -f 2
 }
 
+@test "a nearly singular clover term is solved, in no more iterations than allowed" {
+    lq-gen -L 4x4x4x8 -n 1 --seed 1 --thermalize 0 | lq-source --gaussian >rough.lq
+    lq-twist --inverse --kappa 0.1 --mu 0 --csw 5 --max-iterations 10000 rough.lq >/dev/null
+    for most in 1 2 7; do
+        fails_with 3 "after $most iterations" \
+            lq-twist --inverse --kappa 0.15 --mu 0.1 --max-iterations $most rough.lq -o out.lq
+    done
+}
+
 @test "the operator undoes its inverse" {
     sources --point 1,2,1,5 --gaussian -o sources.lq
     for operator in '--kappa 0.155 --mu -0.02' '--kappa 0.13 --mu 0.1 --csw 1.7 --dagger' '-a 0.5 -b -2' '-a 3 --dagger'; do

@@ -63,18 +63,23 @@ static int keep_unsolved(lq_stopping stopping, lq_system **systems, int count)
     return left;
 }
 
-/* Its last step must not pass the limit on iterations. */
+/* The series' last step must not pass the limit. Should it ever stall, the others get their turn.
+ */
 static lq_craig_stage first_stage(const cg *method, lq_dirac *dirac, lq_stopping stopping)
 {
+    enum { MOST_WITH_SERIES = 20000 };
     int terms = lq_series_terms(dirac->quark);
-    if ((uint64_t)terms > stopping.max_iterations)
-        terms = 1;
-    stopping.max_iterations -= (uint64_t)terms - 1;
+    if (terms > 1) {
+        uint64_t most =
+            stopping.max_iterations < MOST_WITH_SERIES ? stopping.max_iterations : MOST_WITH_SERIES;
+        stopping.max_iterations = most < (uint64_t)terms ? 0 : most - (uint64_t)terms + 1;
+    }
     return (lq_craig_stage){dirac, method->first, stopping, method->memory, terms};
 }
 
-/* A system that one precision cannot solve goes on in the next, without the series. Double
- * precision comes twice, since a new start removes the rounding errors of the first. */
+/* What the block and the series leave goes on without them, and what one precision cannot solve in
+ * the next. Double precision comes twice, since a new start removes the rounding errors of the
+ * first. */
 static lq_error improve(lq_solver *solver, lq_dirac *dirac, lq_stopping stopping,
                         lq_system *const *systems, int count)
 {
@@ -91,13 +96,16 @@ static lq_error improve(lq_solver *solver, lq_dirac *dirac, lq_stopping stopping
             lq_detail("after %" PRIu64 " iterations as a block, the sources go on one by one",
                       unsolved[0]->iterations);
     }
+    if (stage.terms > 1) {
+        LQ_TRY(run_stage(method, stage, unsolved, count));
+        count = keep_unsolved(stopping, unsolved, count);
+    }
     for (int precision = (int)method->first; precision >= -1 && count > 0; precision--) {
-        if (precision < (int)method->first) {
-            stage = (lq_craig_stage){dirac, precision < 0 ? LQ_DOUBLE : precision, stopping,
-                                     method->memory, 1};
+        stage = (lq_craig_stage){dirac, precision < 0 ? LQ_DOUBLE : precision, stopping,
+                                 method->memory, 1};
+        if (precision < (int)method->first)
             lq_detail("%d of the sources go on in %s precision", count,
                       lq_spinor_precision_names[stage.precision]);
-        }
         LQ_TRY(run_stage(method, stage, unsolved, count));
         count = keep_unsolved(stopping, unsolved, count);
     }

@@ -3,12 +3,13 @@
 #include <math.h>
 
 /* More than two terms cost more hops than they save. A heavy quark needs too few iterations to
- * gain. Far above the critical kappa, K has complex eigenvalues near the roots of the series. A
- * clover term lowers both bounds. */
+ * gain. Far above the critical kappa, which a clover term lowers, or where that term is nearly
+ * singular, K has eigenvalues near the roots of the series. */
 int lq_series_terms(lq_quark quark)
 {
-    double kappa = quark.kappa * (1 + 0.15 * fabs(quark.csw));
-    return kappa > 0.125 && kappa <= 0.18 && fabs(2 * quark.kappa * quark.mu) <= 0.1 ? 2 : 1;
+    double kappa = quark.kappa * (1 + 0.12 * fabs(quark.csw));
+    bool is_light = kappa > 0.125 && fabs(2 * quark.kappa * quark.mu) <= 0.1;
+    return is_light && kappa <= 0.17 && fabs(quark.csw) <= 2.5 ? 2 : 1;
 }
 
 lq_error lq_series_end_product(lq_dirac *dirac, int terms, const lq_dirac_batch *odd,

@@ -149,8 +149,8 @@ void lq_lattice_free(lq_lattice *lattice)
 
 int lq_lattice_threads(const lq_lattice *lattice)
 {
-    enum { TILES_PER_THREAD = 32 };
-    int useful = 2 + (int)(lattice->tiles / TILES_PER_THREAD), offered = omp_get_max_threads();
+    enum { LEAST = 3, TILES_PER_THREAD = 64 };
+    int useful = LEAST + (int)(lattice->tiles / TILES_PER_THREAD), offered = omp_get_max_threads();
     return useful < offered ? useful : offered;
 }
 

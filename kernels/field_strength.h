@@ -4,21 +4,22 @@
 
 #include "kernels/walk.h"
 
-/* The algebra part of the plaquette that leaves x by these two steps. */
-LQ_INLINE algebra leaf(const void *links, site x, step first, step second)
-{
-    return algebra_part(matrix_product(two_links(links, x, first, second),
-                                       adjoint(two_links(links, x, second, first))));
-}
+/* The Hermitian matrix (Q - Q^+) / 2i, where Q is the sum of the four. That is 4 F_mu,nu. */
+typedef struct {
+    algebra traceless;
+    real trace;
+} strength;
 
-/* 4 F_mu,nu */
-LQ_INLINE algebra clover(const void *links, site x, int mu, int nu)
+LQ_INLINE strength clover(const void *links, site x, int mu, int nu)
 {
-    algebra sum = algebra_zero();
+    strength sum = {algebra_zero(), splat(0)};
     step first = along(mu, false), second = along(nu, false);
     LQ_UNROLL
     for (int i = 0; i < 4; i++) {
-        sum = add_multiple(sum, splat(1), leaf(links, x, first, second));
+        matrix leaf = matrix_product(two_links(links, x, first, second),
+                                     adjoint(two_links(links, x, second, first)));
+        sum.traceless = add_multiple(sum.traceless, splat(1), algebra_part(leaf));
+        sum.trace = sum.trace + trace(leaf).im;
         step next = reversed(first);
         first = second;
         second = next;

@@ -72,6 +72,14 @@ free_pion() {
         awk '{ print; bad += ($1 - $2) ^ 2 > (2 * $3 + 1e-13) ^ 2 } END { exit bad || NR != 48 }'
 }
 
+# From MILC's sample output su3_clov.clov.2.corrfile, whose gauge is fixed only roughly. Without the
+# trace of F these would be off by 1e-3. The kernels are held to this reference in unit/.
+@test "the reference's clover term is MILC's" {
+    needs_data fields
+    lq-gaugefix -q --gauge coulomb "$FIELDS/milc_4x4x4x4_le.milc" | stream-reader |
+        smeared-pion 0.1 1.2 1.5 | agrees 2e-5 282.1280 17.83301 3.974405 16.84038
+}
+
 @test "a solution is tmLQCD's, but for its factor 2 kappa and its phase in time" {
     needs_data fields
     lq-source -q --point 0,0,0,0 "$FIELDS/tmlqcd_4x4x4x8_f64.ildg" | solve 0.15 0 -o own.lq

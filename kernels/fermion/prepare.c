@@ -20,23 +20,24 @@ LQ_INLINE void gather_links(const lq_prepare_arguments *a, site x)
 }
 LQ_KERNEL(gather_links);
 
-/* A block is 1 + kappa c_sw sum_k sigma_k (B_k +- E_k), with B_x = F_yz and E_x = F_xt. */
+/* A block is 1 + kappa c_sw sum_k sigma_k (B_k +- E_k), with B_x = F_yz and E_x = F_xt. F keeps its
+ * trace, as in the codes that determined c_sw and the critical kappa. */
 LQ_INLINE void make_clover(const lq_prepare_arguments *a, site x)
 {
-    algebra strength[3][2];
+    matrix fields[3][2];
     LQ_ROLLED
     for (int plane = 0; plane < 6; plane++) {
         int k = plane / 2, electric = plane % 2;
-        algebra f =
+        strength f =
             clover(a->from, x, electric ? k : (k + 1) % 3, electric ? LQ_TIME : (k + 2) % 3);
-        strength[k][electric] = algebra_scaled(f, splat(a->parameter / 4));
+        matrix whole = matrix_sum(algebra_matrix(f.traceless), multiple_of_unit(f.trace / 3));
+        fields[k][electric] = matrix_scaled(whole, splat(a->parameter / 4));
     }
     LQ_ROLLED
     for (int chirality = 0; chirality < 2; chirality++) {
         matrix g[3];
         FOR_COLOURS (k)
-            g[k] = algebra_matrix(
-                add_multiple(strength[k][0], splat(1 - 2 * chirality), strength[k][1]));
+            g[k] = add_matrix_multiple(fields[k][0], splat(1 - 2 * chirality), fields[k][1]);
         block b;
         FOR_COLOURS (i)
             FOR_COLOURS (j) {

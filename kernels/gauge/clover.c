@@ -12,7 +12,8 @@ LQ_INLINE void clover_sums(const lq_loop_arguments *a, site x, real *sums)
     for (int plane = 0; plane < 6; plane++) {
         int k = plane / 2;
         algebra c =
-            clover(a->links, x, plane % 2 ? k : (k + 1) % 3, plane % 2 ? LQ_TIME : (k + 2) % 3);
+            clover(a->links, x, plane % 2 ? k : (k + 1) % 3, plane % 2 ? LQ_TIME : (k + 2) % 3)
+                .traceless;
         sums[0] += algebra_dot(c, c);
         if (plane % 2)
             sums[1] += algebra_dot(c, before);

@@ -65,7 +65,7 @@ static ref_matrix field_strength(const ref_field *u, size_t x, int mu, int nu)
             leaf = ref_product(leaf, step(u, &x, directions[i % 4], signs[i % 4]));
         leaves = ref_sum(leaves, 0.25, leaf);
     }
-    return ref_algebra(leaves);
+    return ref_sum((ref_matrix){0}, -0.5 * I, ref_sum(leaves, -1, ref_adjoint(leaves)));
 }
 
 void ref_dirac(const ref_field *u, ref_quark quark, const ref_spinor *in, ref_spinor *out)

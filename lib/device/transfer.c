@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* A piece is a huge page, so that no two threads fault on the same one. */
-enum { PIECE = 2 << 20, LEAST_SIZE = 8 * PIECE };
+enum { PIECE = 2 << 20, LEAST_SIZE = 2 * PIECE };
 
 static pthread_mutex_t in_use = PTHREAD_MUTEX_INITIALIZER;
 static void *pinned;

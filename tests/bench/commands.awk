@@ -27,7 +27,8 @@ END {
     floor = start + larger(work, moving) + (fields ? smaller(work, moving) / fields : 0)
 
     peer_work = flips ? flips / 1715e9 : count * peer * sites / 32 ^ 4 / 1000
-    has_peer = gpu ? peer_work : steps == "0"
+    # cp writes packed fields, and lq-convert more than three times as much.
+    has_peer = gpu ? peer_work : steps == "0" && !(route == "file" && command ~ /^lq-convert/)
     peer_time = start + peer_work + moved / 2 * (route == "file" ? copying_file : copying_pipe)
     printf "%7s%s %7.3f %7s %7s %7s %5s %5s  %-6s %-5s %-12s %s\n",
         cell("%.1f", steps == "" ? 0 : seconds / floor), steps == "own" ? "*" : " ", seconds,

@@ -95,6 +95,7 @@ gauge_rows() {
     copying=$(plain_copying)
     grep -v '^#' "$here/commands.txt" | while read -r steps traffic products peer moved command; do
         local chain=() counts="steps=$steps traffic=$traffic products=$products peer=$peer moved=$moved"
+        [[ $command != *--action\ symanzik* ]] || (((${size//x/|}) % 4 == 0)) || continue
         [[ ! $command =~ --every\ ([0-9]+) ]] || chain=(-L "$size" -n "$fields" --thermalize "${BASH_REMATCH[1]}" --seed 1)
         for route in $ROUTES; do
             rows "$route" "$size" "sites=$sites fields=$fields $counts $copying" "$command" "${chain[@]}"

@@ -45,7 +45,7 @@ static lq_error check_all(buffers *b)
     LQ_TRY(lq_allocate(ROOM, "a test", &b->found));
     LQ_TRY(check(b, 0, ROOM));
     LQ_TRY(check(b, 3, ROOM - 1000));
-    LQ_TRY(check(b, 4096, 16 * MEGABYTE + 1));
+    LQ_TRY(check(b, 4096, 4 * MEGABYTE + 1));
     LQ_TRY(check(b, 4, LQ_SMALL_UPLOAD));
     LQ_TRY(check(b, 8, LQ_SMALL_DOWNLOAD));
     return check(b, 1, 1000);

@@ -58,7 +58,7 @@ functional() {
     lq-gen -L 8 -n 1 --thermalize 10 --seed 1 -o field.lq
     for method in fourier overrelax; do
         OMP_NUM_THREADS=1 lq-gaugefix --method $method --anneal 5 field.lq >one.lq
-        OMP_NUM_THREADS=2 lq-gaugefix --method $method --anneal 5 field.lq --log log --log-every 3 >two.lq
+        OMP_NUM_THREADS=3 lq-gaugefix --method $method --anneal 5 field.lq --log log --log-every 3 >two.lq
         cmp one.lq two.lq
     done
 }

@@ -108,9 +108,9 @@ unit_links() {
     near "$foreign_ghost" "$ghost" 1e-9
 }
 
-@test "propagators are the same with one thread and two" {
-    for threads in 1 2; do
+@test "propagators are the same with one thread and three" {
+    for threads in 1 3; do
         OMP_NUM_THREADS=$threads lq-measure -m gluon,ghost --momenta axis:1 "$FIXED" -o $threads.tsv
     done
-    cmp 1.tsv 2.tsv
+    cmp 1.tsv 3.tsv
 }

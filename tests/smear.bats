@@ -90,7 +90,7 @@ names() {
     lq-gen -L 8 -n 1 --thermalize 2 --seed 1 -o field.lq
     for kind in --ape=0.5 --stout=0.1 --hyp=0.75,0.6,0.3; do
         OMP_NUM_THREADS=1 lq-smear $kind --steps 2 field.lq | lq-measure | grep -v '^#' | cut -f6 >once
-        lq-smear $kind field.lq | lq-smear $kind | lq-measure | grep -v '^#' | cut -f6 | cmp - once
+        OMP_NUM_THREADS=3 lq-smear $kind field.lq | lq-smear $kind | lq-measure | grep -v '^#' | cut -f6 | cmp - once
         near "$(lq-smear $kind --steps 2 --precision single field.lq | lq-measure -m plaquette | tail -2 | cut -sf6)" "$(sed -n 2p once)" 1e-6
     done
 }

@@ -23,7 +23,7 @@ LQ_INLINE void add_for_member(site_group *group, uint32_t code, int member, real
                                     const lq_##name##_takes *arguments)                            \
     {                                                                                              \
         int count = arguments->count;                                                              \
-        SPREAD_OVER_THREADS(lattice, (lattice->tiles) * count)                                     \
+        SPREAD_OVER_THREADS(lattice, (uint64_t)lattice->tiles *count)                              \
         for (uint32_t task = 0; task < lattice->slices * lattice->groups; task++) {                \
             site_group group = start_group(lattice, task);                                         \
             uint32_t end = group.number % 2 == parity ? group.end_code : 0;                        \

@@ -4,11 +4,9 @@
 
 #include "kernels/backend/cpu_site.h"
 
-/* Below this, waking a second thread costs more than it saves. */
-enum { LEAST_TILES_FOR_THREADS = 64 };
 #define PRAGMA(text) _Pragma(#text)
-#define SPREAD_OVER_THREADS(lattice, tiles) PRAGMA(omp parallel for schedule(static) \
-    num_threads(lq_lattice_threads(lattice)) if ((tiles) >= LEAST_TILES_FOR_THREADS))
+#define SPREAD_OVER_THREADS(lattice, tiles)                                                        \
+    PRAGMA(omp parallel for schedule(static) num_threads(lq_lattice_threads(lattice, tiles)))
 
 #define LQ_KERNEL(name) LAUNCHER_OF(name, name)
 #define LQ_COLOUR_KERNEL(name) LAUNCHER_OF(name, name)

@@ -9,9 +9,6 @@
 const lq_cufft_operations lq_cufft = {0}; /* no GPU can have been chosen */
 #endif
 
-/* Below this many numbers, waking a second thread costs more than it saves. */
-enum { LEAST_NUMBERS_FOR_THREADS = 8192 };
-
 struct lq_fft {
     lq_device device;
     lq_precision precision;
@@ -62,11 +59,7 @@ lq_error lq_fft_run(const lq_fft *fft, bool forward)
     if (fft->device == LQ_GPU)
         return lq_cufft.run(fft->on_gpu, fft->data, forward);
     const lq_fft_shape *shape = &fft->shape;
-    long long numbers = shape->count;
-    for (int i = 0; i < shape->rank; i++)
-        numbers *= shape->length[i];
-#pragma omp parallel for schedule(static)                                                          \
-    num_threads(shape->threads) if (numbers >= LEAST_NUMBERS_FOR_THREADS)
+#pragma omp parallel for schedule(static) num_threads(shape->threads)
     for (long long first = 0; first < shape->count; first += shape->bundle) {
         void *data = (char *)fft->data + first * shape->distance * 2 * lq_real_size(fft->precision);
         if (fft->precision == LQ_DOUBLE)

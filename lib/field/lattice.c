@@ -147,10 +147,14 @@ void lq_lattice_free(lq_lattice *lattice)
     free(lattice);
 }
 
-int lq_lattice_threads(const lq_lattice *lattice)
+/* On a small lattice two cores gain little, and lose much if they share no cache, or a pipeline. */
+int lq_lattice_threads(const lq_lattice *lattice, uint64_t tiles)
 {
-    enum { LEAST = 3, TILES_PER_THREAD = 64 };
-    int useful = LEAST + (int)(lattice->tiles / TILES_PER_THREAD), offered = omp_get_max_threads();
+    enum { LEAST_TEAM = 3, TILES_PER_THREAD = 64, LEAST_TILES_FOR_TWO = 600 };
+    int useful = LEAST_TEAM + (int)(lattice->tiles / TILES_PER_THREAD),
+        offered = omp_get_max_threads();
+    if (tiles < (offered < LEAST_TEAM ? LEAST_TILES_FOR_TWO : TILES_PER_THREAD))
+        return 1;
     return useful < offered ? useful : offered;
 }
 

@@ -60,9 +60,9 @@ typedef struct {
 LQ_CHECKED lq_error lq_lattice_create(lq_device device, lq_extents extents, lq_lattice **lattice);
 void lq_lattice_free(lq_lattice *lattice);
 
-/* The CPU threads that a pass over the lattice can keep busy. All passes take the same number,
- * since OpenMP ends the threads that a smaller team leaves out. */
-int lq_lattice_threads(const lq_lattice *lattice);
+/* The CPU threads for a pass over so many tiles: one, or a team whose size follows from the lattice
+ * alone, since OpenMP ends the threads that a smaller team leaves out. */
+int lq_lattice_threads(const lq_lattice *lattice, uint64_t tiles);
 
 /* After a kernel on a lattice that defers its sums. Others may have been launched since, if they
  * form no sums, and keep a card busy while the host works. */

@@ -15,7 +15,7 @@ lq_error lq_waves_create(const lq_lattice *lattice, lq_precision precision, int 
     LQ_TRY(lq_device_allocate(lattice->device, size, "a Fourier transform", &waves->array.data));
     LQ_TRY(lq_device_zero(lattice->device, waves->array.data, size));
 
-    int threads = lq_lattice_threads(lattice);
+    int threads = lq_lattice_threads(lattice, (uint64_t)fields * lattice->tiles);
     lq_fft_shape space = {3, {length[2], length[1], length[0]}, 1, block, blocks, 1, threads};
     lq_fft_shape time = {1, {length[LQ_TIME]}, slice, 1, slice, TIME_BUNDLE, threads};
     LQ_TRY(lq_fft_create(lattice->device, precision, space, waves->array.data, &waves->in_space));

@@ -38,7 +38,7 @@ sharing_two_cores() {
     (($(nproc) >= 2)) || return 0
     export LQ_DEVICE=cpu
     taskset -pc "$(($(nproc) - 2))-$(($(nproc) - 1))" $BASHPID >/dev/null
-    for size in 4:300 8:20 12:4; do
+    for size in 6:60 8:20 12:4; do
         for threads in 1 2; do
             OMP_NUM_THREADS=$threads pipeline -L "${size%:*}" -n "${size#*:}" --thermalize 20 >/dev/null
             awk -v label="${size%:*}^4 on two cores, $threads thread(s) a stage" \

@@ -86,10 +86,10 @@ typedef struct {
 
 enum { LQ_MAX_CLUSTER = 16 };
 
-/* Plain rotations within clusters of columns. Rows from `rows` to `all_rows` only follow along. */
+/* Plain rotations within clusters of columns. Rows from `rows` to `step` only follow along. */
 typedef struct {
     double *entries;
-    int rows, all_rows, step, count;
+    int rows, step, count;
     const lq_cluster *clusters;
 } lq_cluster_job;
 
@@ -99,8 +99,6 @@ typedef struct {
     lq_error (*move)(const lq_gather_job *job); /* a faster gather of unchanged, whole columns */
     lq_error (*profile)(const lq_profile_job *job);
     lq_error (*find_angles)(const lq_angle_job *job);
-    /* Takes half of gram - 1 from the angles, where `gram` is now their own. */
-    lq_error (*add_second_order)(const lq_angle_job *job);
     lq_error (*rotate_clusters)(const lq_cluster_job *job);
 } lq_svd_passes;
 

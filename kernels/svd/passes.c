@@ -2,13 +2,10 @@
 #define SVD_ONE_LANE
 #include "kernels/svd/jacobi.h"
 
-enum { LONG_SIDE = 64, SHORT_SIDE = 8, CLUSTER_SWEEPS = 10 };
+enum { TILE_ROWS = 64, TILE_COLUMNS = 8, CLUSTER_SWEEPS = 10 };
 
 /* A rotation that the tolerance does not call for is still made if its square is negligible. */
 #define HARMLESS_ANGLE 0x1p-36
-
-/* Beside 1. What is smaller becomes zero, which leaves the angles of a graded matrix in a band. */
-#define NEGLIGIBLE 0x1p-55
 
 LQ_INLINE scalar *entry_in(lq_svd_view view, int i, int j)
 {
@@ -20,36 +17,28 @@ LQ_INLINE scalar times_square(scalar entry, double factor)
     return factor ? shift(shift(entry, factor), factor) : entry;
 }
 
-/* The rows of column j from `top` to before `end`. */
-LQ_INLINE void gather_rows(team t, const lq_gather_job *job, int j, int top, int end)
+LQ_INLINE void gather_entry(const lq_gather_job *job, int i, int j)
 {
-    int source = job->from_columns ? job->from_columns[j] : j;
-    int zeros_from = !job->from.high ? 0 : job->upper ? j + 1 : end;
-    double factor = job->factor ? job->factor : 1;
-    double column_factor = job->column_factors ? job->column_factors[j] : 1;
-    for (int i = top + t.member; i < end; i += t.members) {
-        scalar entry = scalar_of(0);
-        if (i < zeros_from)
-            entry = *entry_in(job->from, job->from_rows ? job->from_rows[i] : i, source);
-        entry = scale(times_square(entry, factor), column_factor);
-        if (i == j)
-            RE(entry) += job->diagonal;
-        *entry_in(job->to, i, j) = job->conjugated ? conjugate(entry) : entry;
-    }
+    scalar entry = scalar_of(0);
+    if (job->from.high && !(job->upper && i > j))
+        entry = *entry_in(job->from, job->from_rows ? job->from_rows[i] : i,
+                          job->from_columns ? job->from_columns[j] : j);
+    entry = times_square(entry, job->factor);
+    if (job->column_factors)
+        entry = scale(entry, job->column_factors[j]);
+    if (i == j)
+        RE(entry) += job->diagonal;
+    *entry_in(job->to, i, j) = job->conjugated ? conjugate(entry) : entry;
 }
 
-/* Rows that are far apart compete for one set of a CPU's cache, so a tile there has few of them. */
 LQ_INLINE void gather_pass(team t, const lq_gather_job *job)
 {
-    bool flat = t.members == 1 && job->from.row_step > 1;
-    bool low = flat || (t.members == 1 && job->to.row_step > 1);
-    int height = low ? SHORT_SIDE : LONG_SIDE, width = low ? LONG_SIDE : SHORT_SIDE;
-    int down = (job->rows + height - 1) / height, across = (job->columns + width - 1) / width;
-    GROUP_LOOP (t, tile, down * across) {
-        int top = (flat ? tile / across : tile % down) * height;
-        int left = (flat ? tile % across : tile / down) * width;
-        for (int j = left; j < left + width && j < job->columns; j++)
-            gather_rows(t, job, j, top, job->rows - top < height ? job->rows : top + height);
+    int down = (job->rows + TILE_ROWS - 1) / TILE_ROWS;
+    GROUP_LOOP (t, tile, down * ((job->columns + TILE_COLUMNS - 1) / TILE_COLUMNS)) {
+        int top = tile % down * TILE_ROWS, left = tile / down * TILE_COLUMNS;
+        for (int j = left; j < left + TILE_COLUMNS && j < job->columns; j++)
+            MEMBER_LOOP (t, i, job->rows - top < TILE_ROWS ? job->rows - top : TILE_ROWS)
+                gather_entry(job, top + i, j);
     }
 }
 
@@ -99,17 +88,16 @@ LQ_INLINE void find_angles_pass(team t, const lq_angle_job *job)
         MEMBER_LOOP (t, i, j) {
             scalar product = *entry_in(job->gram, i, j), angle = scalar_of(0);
             double other = job->profiles[i].squared_norm, size = rough_size(product);
-            double cosine = size == 0 ? 0 : size * reciprocal_root(other) * inverse_norm;
+            double cosine = size * reciprocal_root(other) * inverse_norm;
             bool needed = cosine > job->tolerance;
             worst = higher(worst, isnan(cosine) ? INFINITY : cosine, 0);
             if (size < (needed ? job->largest_angle : HARMLESS_ANGLE) * (other - own))
-                angle = cosine > NEGLIGIBLE ? scale(product, 1 / (other - own)) : angle;
+                angle = scale(product, 1 / (other - own));
             else if (needed)
                 partner = higher(partner, 0, i);
             sum += squared_size(angle);
             *entry_in(job->angles, i, j) = shift(angle, -1);
-            *entry_in(job->angles, j, i) =
-                rough_size(angle) > NEGLIGIBLE ? conjugate(angle) : scalar_of(0);
+            *entry_in(job->angles, j, i) = conjugate(angle);
         }
         lq_coupling coupling = {group_peak(t, worst).size, group_sum(t, sum),
                                 group_peak(t, partner).place};
@@ -120,28 +108,12 @@ LQ_INLINE void find_angles_pass(team t, const lq_angle_job *job)
     }
 }
 
-LQ_INLINE void add_second_order_pass(team t, const lq_angle_job *job)
-{
-    GROUP_LOOP (t, j, job->columns)
-        MEMBER_LOOP (t, i, j + 1) {
-            scalar excess = *entry_in(job->gram, i, j);
-            RE(excess) -= i == j;
-            if (rough_size(excess) <= NEGLIGIBLE)
-                continue;
-            scalar *upper = entry_in(job->angles, i, j), *lower = entry_in(job->angles, j, i);
-            *upper = add(*upper, shift(excess, -0.5));
-            if (i < j)
-                *lower = add(*lower, shift(conjugate(excess), -0.5));
-        }
-}
-
 LQ_INLINE void rotate_cluster(team t, const lq_cluster_job *job, lq_cluster cluster,
                               lq_singular_value *norms, int *last_busy_sweep)
 {
     scalar *first = (scalar *)job->entries + (size_t)cluster.first * job->step;
     columns x = {first, job->rows, job->rows, job->step};
-    columns below = {first + job->rows, job->all_rows - job->rows, job->all_rows - job->rows,
-                     job->step};
+    columns below = {first + job->rows, job->step - job->rows, job->step - job->rows, job->step};
     workspace w = {.x = x, .w = below, .norms = norms, .last_busy_sweep = last_busy_sweep};
     GROUP_LOOP (t, j, cluster.count)
         keep_norm(t, w, j, 0, 0);
@@ -209,7 +181,6 @@ LAUNCHER(gather, lq_gather_job)
 LAUNCHER(move, lq_gather_job)
 LAUNCHER(profile, lq_profile_job)
 LAUNCHER(find_angles, lq_angle_job)
-LAUNCHER(add_second_order, lq_angle_job)
 
-const lq_svd_passes IN_THIS_VARIANT(lq_passes) = {
-    gather, move, profile, find_angles, add_second_order, rotate_clusters};
+const lq_svd_passes IN_THIS_VARIANT(lq_passes) = {gather, move, profile, find_angles,
+                                                  rotate_clusters};

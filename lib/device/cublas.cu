@@ -31,8 +31,8 @@ struct libraries {
     decltype(&cusolverDnDpotrf) potrf;
     decltype(&cusolverDnDgeqrf_bufferSize) geqrf_size;
     decltype(&cusolverDnDgeqrf) geqrf;
-    decltype(&cusolverDnDormqr_bufferSize) unmqr_size;
-    decltype(&cusolverDnDormqr) unmqr;
+    decltype(&cusolverDnDorgqr_bufferSize) ungqr_size;
+    decltype(&cusolverDnDorgqr) ungqr;
     decltype(&cusolverDnDsyevd_bufferSize) heevd_size;
     decltype(&cusolverDnDsyevd) heevd;
 };
@@ -72,8 +72,8 @@ static lq_error start(lq_blas *blas)
         {z ? "cusolverDnZpotrf" : "cusolverDnDpotrf", &l->potrf},
         {z ? "cusolverDnZgeqrf_bufferSize" : "cusolverDnDgeqrf_bufferSize", &l->geqrf_size},
         {z ? "cusolverDnZgeqrf" : "cusolverDnDgeqrf", &l->geqrf},
-        {z ? "cusolverDnZunmqr_bufferSize" : "cusolverDnDormqr_bufferSize", &l->unmqr_size},
-        {z ? "cusolverDnZunmqr" : "cusolverDnDormqr", &l->unmqr},
+        {z ? "cusolverDnZungqr_bufferSize" : "cusolverDnDorgqr_bufferSize", &l->ungqr_size},
+        {z ? "cusolverDnZungqr" : "cusolverDnDorgqr", &l->ungqr},
         {z ? "cusolverDnZheevd_bufferSize" : "cusolverDnDsyevd_bufferSize", &l->heevd_size},
         {z ? "cusolverDnZheevd" : "cusolverDnDsyevd", &l->heevd},
         {},
@@ -127,18 +127,11 @@ static lq_error divide(lq_blas *blas, lq_block a, lq_block r)
                          a.rows, a.columns, one, r.entries, r.step, a.entries, a.step));
 }
 
-static lq_error solve(lq_blas *blas, lq_block r, lq_block a)
-{
-    libraries *l = libraries_of(blas);
-    return check(l->trsm(l->blas, CUBLAS_SIDE_LEFT, UPPER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT,
-                         a.rows, a.columns, one, r.entries, r.step, a.entries, a.step));
-}
-
 static lq_error reserve_entries(lq_blas *blas, int count)
 {
     if (count < 0)
         return lq_fail(LQ_FAILURE, "the matrix is too large for cuSOLVER");
-    return lq_blas_reserve(blas, sizeof(double) * count * lq_blas_parts(blas));
+    return lq_blas_reserve(blas, (size_t)count * (blas->is_complex ? 16 : 8));
 }
 
 static lq_error fetch_outcome(const libraries *l, bool *succeeded)
@@ -170,16 +163,14 @@ static lq_error householder(lq_blas *blas, lq_block a, double *scales)
                           (double *)blas->work, size, l->info));
 }
 
-static lq_error reflect(lq_blas *blas, lq_block a, const double *scales, lq_block c)
+static lq_error form_q(lq_blas *blas, lq_block a, double *scales)
 {
     libraries *l = libraries_of(blas);
-    int size;
-    LQ_TRY(check(l->unmqr_size(l->solver, CUBLAS_SIDE_LEFT, CUBLAS_OP_N, c.rows, c.columns,
-                               a.columns, a.entries, a.step, scales, c.entries, c.step, &size)));
+    int n = a.columns, size;
+    LQ_TRY(check(l->ungqr_size(l->solver, a.rows, n, n, a.entries, a.step, scales, &size)));
     LQ_TRY(reserve_entries(blas, size));
-    return check(l->unmqr(l->solver, CUBLAS_SIDE_LEFT, CUBLAS_OP_N, c.rows, c.columns, a.columns,
-                          a.entries, a.step, scales, c.entries, c.step, (double *)blas->work, size,
-                          l->info));
+    return check(l->ungqr(l->solver, a.rows, n, n, a.entries, a.step, scales, (double *)blas->work,
+                          size, l->info));
 }
 
 static lq_error diagonalize(lq_blas *blas, lq_block a, double *values, bool *converged)
@@ -195,5 +186,5 @@ static lq_error diagonalize(lq_blas *blas, lq_block a, double *values, bool *con
     return fetch_outcome(l, converged);
 }
 
-const lq_blas_operations lq_cublas = {start, stop,     multiply,    gram,    divide,
-                                      solve, cholesky, householder, reflect, diagonalize};
+const lq_blas_operations lq_cublas = {start,    stop,        multiply, gram,       divide,
+                                      cholesky, householder, form_q,   diagonalize};

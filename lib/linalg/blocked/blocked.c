@@ -30,7 +30,7 @@ static lq_error store_unsorted(lq_blocked *b, lq_block from, const int *order, l
                                                       .from_rows = b->row_list});
 }
 
-/* X's columns with unit length, and for those that are zero the unit vectors that are missing. */
+/* X's columns get unit length, and those that are zero become the unit vectors that are missing. */
 static lq_error normalize_columns(lq_blocked *b, lq_block x)
 {
     double *factors = lq_new(b->columns * sizeof *factors);
@@ -41,41 +41,21 @@ static lq_error normalize_columns(lq_blocked *b, lq_block x)
     free(factors);
     LQ_TRY(error);
     LQ_TRY(lq_gather_into(
-        b, x, (lq_gather_job){.from = lq_view_of(b->stack), .column_factors = b->column_list}));
+        b, x, (lq_gather_job){.from = lq_view_of(x), .column_factors = b->column_list}));
     int zeros = b->columns - b->rank;
-    return lq_gather_into(b, lq_part_of(&b->blas, x, b->rank, b->rank, zeros, zeros),
+    return lq_gather_into(b, lq_part_of(b, x, b->rank, b->rank, zeros, zeros),
                           (lq_gather_job){.diagonal = 1});
 }
 
-/* The product of a tall matrix lies in U's own memory, until its rows are put back in order. */
+/* U's own memory holds the product until its rows are put back in order. */
 static lq_error store_left(lq_blocked *b, lq_svd_view left)
 {
-    lq_blas *blas = &b->blas;
-    int n = b->columns;
-    bool tall = b->rows > n;
-    lq_block product = tall ? (lq_block){left.high, b->rows, n, b->rows} : b->square;
-    lq_block x = b->reflections ? lq_part_of(blas, product, 0, 0, n, n) : b->gram;
+    lq_block x = lq_part_of(b, b->stack, 0, 0, b->columns, b->columns);
+    lq_block product = {left.high, b->rows, b->columns, b->rows};
     LQ_TRY(normalize_columns(b, x));
-    if (b->reflections) {
-        LQ_TRY(lq_gather_into(b, lq_part_of(&b->blas, product, n, 0, b->rows - n, n),
-                              (lq_gather_job){0}));
-        LQ_TRY(blas->call->reflect(blas, b->q, b->q_scales, product));
-    } else {
-        LQ_TRY(blas->call->multiply(blas, b->q, x, product));
-    }
-    if (tall)
-        LQ_TRY(lq_move_columns(b, b->q, product, NULL));
-    return store_unsorted(b, tall ? b->q : product, b->row_order, left);
-}
-
-/* X is lost. */
-static lq_error store_right(lq_blocked *b, lq_svd_view right)
-{
-    int n = b->columns;
-    lq_block v = lq_part_of(&b->blas, b->stack, b->stack.rows - n, 0, n, n);
-    if (b->r.entries)
-        LQ_TRY(b->blas.call->solve(&b->blas, b->r, v));
-    return store_unsorted(b, v, b->column_order, right);
+    LQ_TRY(b->blas.call->multiply(&b->blas, b->q, x, product));
+    LQ_TRY(lq_gather_into(b, b->q, (lq_gather_job){.from = lq_view_of(product)}));
+    return store_unsorted(b, b->q, b->row_order, left);
 }
 
 lq_error lq_blocked_run(lq_blocked *b, lq_svd_job job, lq_blocked_outcome *outcome)
@@ -88,9 +68,10 @@ lq_error lq_blocked_run(lq_blocked *b, lq_svd_job job, lq_blocked_outcome *outco
         LQ_TRY(lq_rotate_blocks(b, job.max_sweeps, outcome));
     if (*outcome != LQ_BLOCKED_DONE)
         return NULL;
+    int n = b->columns;
     if (job.left.high)
         LQ_TRY(store_left(b, job.left));
     if (job.right.high)
-        LQ_TRY(store_right(b, job.right));
+        LQ_TRY(store_unsorted(b, lq_part_of(b, b->stack, n, 0, n, n), b->column_order, job.right));
     return store_values(b, job.values);
 }

@@ -1,5 +1,6 @@
-/* Orders the rows and columns so that A = Q R has errors that are small in every row and in every
- * column (Cox and Higham). */
+/* A = Q R with errors that are small in every row and in every column (Cox and Higham), and then,
+ * if R is graded, R = X V^H with a triangular X, whose columns of unlike size are nearly orthogonal
+ * (Drmač and Veselić). */
 #include "core/log.h"
 #include "linalg/blocked/space.h"
 
@@ -16,6 +17,60 @@ enum { MAX_OCTAVES = 2 * LQ_TOP - 100 };
 
 /* A pivot may be up to 2^50 below what its exponent says, and must stay above 2^-LQ_TOP. */
 enum { LOWEST_PIVOT = 50 - LQ_TOP };
+
+static lq_error profile_block(lq_blocked *b, lq_svd_view square)
+{
+    return lq_take_profiles(b, (lq_profile_job){square, b->columns, b->columns, 0, NULL});
+}
+
+static lq_error keep_upper(const lq_blocked *b, lq_block to, lq_block from)
+{
+    return lq_gather_into(b, to, (lq_gather_job){.from = lq_view_of(from), .upper = true});
+}
+
+/* The sum of x - 1 - log x over the eigenvalues x of r^H r, which is small only if all are near 1.
+ */
+static lq_error distance_from_unitary(lq_blocked *b, lq_block r, double *distance)
+{
+    LQ_TRY(profile_block(b, lq_view_of(r)));
+    *distance = 0;
+    for (int j = 0; j < b->columns; j++)
+        *distance += b->profiles[j].squared_norm - 1 - 2 * log(b->profiles[j].diagonal);
+    return NULL;
+}
+
+/* Two steps are as accurate as reflections if the first leaves Q well conditioned. */
+static lq_error try_cholesky(lq_blocked *b, lq_block q, bool *done)
+{
+    lq_block first = b->gram, second = lq_part_of(b, b->spare, 0, 0, b->columns, b->columns);
+    double distance;
+    LQ_TRY(lq_cholesky_step(b, q, first, done));
+    if (*done)
+        LQ_TRY(lq_cholesky_step(b, q, second, done));
+    if (!*done)
+        return NULL;
+    LQ_TRY(keep_upper(b, first, first));
+    LQ_TRY(keep_upper(b, second, second));
+    LQ_TRY(distance_from_unitary(b, second, &distance));
+    *done = distance < 0.1;
+    return *done ? b->blas.call->multiply(&b->blas, second, first, b->square) : NULL;
+}
+
+/* Factors what `source` gathers. R goes to `square`, which may be the source. */
+static lq_error factorize(lq_blocked *b, lq_gather_job source, lq_block q, bool with_q)
+{
+    bool done;
+    LQ_TRY(lq_gather_into(b, q, source));
+    LQ_TRY(try_cholesky(b, q, &done));
+    lq_detail("%.1f ms: QR by %s", lq_milliseconds_in(b),
+              done ? "Cholesky factors" : "reflections");
+    if (done)
+        return NULL;
+    LQ_TRY(lq_gather_into(b, q, source));
+    LQ_TRY(b->blas.call->householder(&b->blas, q, b->gram.entries));
+    LQ_TRY(keep_upper(b, b->square, q));
+    return with_q ? b->blas.call->form_q(&b->blas, q, b->gram.entries) : NULL;
+}
 
 typedef struct {
     int lowest, highest; /* exponents; the first is the greater if all is zero */
@@ -59,11 +114,9 @@ static int octaves_in(range r)
     return r.highest - r.lowest;
 }
 
-/* Leaves the profiles of the rows, and A in `q`, which is faster to read both ways. */
-static lq_error find_ranges(lq_blocked *b, lq_svd_view given, grading *g)
+/* Leaves the profiles of the rows. */
+static lq_error find_ranges(lq_blocked *b, lq_svd_view a, grading *g)
 {
-    lq_svd_view a = lq_view_of(b->q);
-    LQ_TRY(lq_gather_into(b, b->q, (lq_gather_job){.from = given}));
     LQ_TRY(lq_take_profiles(b, (lq_profile_job){a, b->rows, b->columns, 0, NULL}));
     g->columns = range_of(b->profiles, b->columns);
     LQ_TRY(lq_take_profiles(b, (lq_profile_job){lq_transposed(a), b->columns, b->rows, 0, NULL}));
@@ -86,12 +139,12 @@ static lq_error orient(lq_blocked *b, lq_svd_job *job, grading *g)
     return find_ranges(b, job->a, g);
 }
 
-static lq_error scale_and_sort(lq_blocked *b, int highest)
+static lq_error scale_and_sort(lq_blocked *b, lq_svd_view a, int highest)
 {
     sort_rows(b, highest);
     b->exponent = (LQ_TOP - highest) / 2 * 2;
-    LQ_TRY(lq_take_profiles(b, (lq_profile_job){lq_view_of(b->q), b->rows, b->columns,
-                                                ldexp(1, b->exponent / 2), NULL}));
+    LQ_TRY(lq_take_profiles(
+        b, (lq_profile_job){a, b->rows, b->columns, ldexp(1, b->exponent / 2), NULL}));
     lq_sort_profiles(b, b->column_order);
     return NULL;
 }
@@ -106,16 +159,15 @@ static lq_error factorize_sorted(lq_blocked *b, const lq_svd_job *job, grading *
                             .from_columns = b->column_list,
                             .factor = ldexp(1, b->exponent / 2),
                             .conjugated = job->conjugated};
-    bool graded_rows = octaves_in(g->rows) > FEW_OCTAVES;
-    b->reflections = false;
-    LQ_TRY(lq_factorize(b, sorted, b->q, b->q_scales, &b->reflections));
+    LQ_TRY(factorize(b, sorted, b->q, job->left.high));
 
-    LQ_TRY(lq_profile_square(b, lq_transposed(lq_view_of(b->square))));
+    LQ_TRY(profile_block(b, lq_transposed(lq_view_of(b->square))));
     const lq_profile *rows = b->profiles;
     b->rank = b->columns;
     while (rows[b->rank - 1].largest < ldexp(1, -LQ_TOP))
         b->rank--;
-    double largest = 0, slack = graded_rows ? GRADED_PIVOT_SLACK : PIVOT_SLACK;
+    double largest = 0,
+           slack = octaves_in(g->rows) > FEW_OCTAVES ? GRADED_PIVOT_SLACK : PIVOT_SLACK;
     g->pivoted = b->rank == b->columns;
     for (int k = b->rank - 1; k >= 0; k--) {
         largest = fmax(largest, rows[k].largest);
@@ -164,10 +216,28 @@ static lq_error fill_lost_pivots(const lq_blocked *b)
     for (int k = b->rank - 1; k >= 0; k--) {
         largest = fmax(largest, rows[k].largest);
         if (largest > PIVOT_SLACK * rows[k].diagonal && largest <= noise)
-            LQ_TRY(lq_gather_into(b, lq_part_of(&b->blas, b->square, k, k, 1, 1),
+            LQ_TRY(lq_gather_into(b, lq_part_of(b, b->square, k, k, 1, 1),
                                   (lq_gather_job){.diagonal = largest}));
     }
     return NULL;
+}
+
+/* Sets X and V so that R = X V^H. */
+static lq_error start_stack(lq_blocked *b, bool with_v, bool graded)
+{
+    int n = b->columns;
+    b->stack.rows = b->stack.step = b->spare.rows = b->spare.step = with_v ? 2 * n : n;
+    lq_block x = lq_part_of(b, b->stack, 0, 0, n, n);
+    lq_block v = lq_part_of(b, b->stack, b->stack.rows - n, 0, n, n);
+    if (!graded) {
+        LQ_TRY(lq_gather_into(b, v, (lq_gather_job){.diagonal = 1}));
+        return keep_upper(b, x, b->square);
+    }
+    lq_gather_job adjoint = {.from = lq_transposed(lq_view_of(b->square)), .conjugated = true};
+    LQ_TRY(lq_gather_into(b, lq_part_of(b, b->square, b->rank, 0, n - b->rank, n),
+                          (lq_gather_job){0}));
+    LQ_TRY(factorize(b, adjoint, v, with_v));
+    return lq_gather_into(b, x, adjoint);
 }
 
 lq_error lq_precondition(lq_blocked *b, lq_svd_job *job, bool *in_range)
@@ -178,7 +248,7 @@ lq_error lq_precondition(lq_blocked *b, lq_svd_job *job, bool *in_range)
         octaves_in(g.rows) >= 0 && octaves_in(g.rows) + octaves_in(g.columns) <= MAX_OCTAVES;
     if (!*in_range)
         return NULL;
-    LQ_TRY(scale_and_sort(b, g.rows.highest));
+    LQ_TRY(scale_and_sort(b, job->a, g.rows.highest));
     if (!job->triangular)
         LQ_TRY(factorize_sorted(b, job, &g));
     if (!g.pivoted) {
@@ -188,5 +258,5 @@ lq_error lq_precondition(lq_blocked *b, lq_svd_job *job, bool *in_range)
         LQ_TRY(factorize_sorted(b, job, &g));
         LQ_TRY(fill_lost_pivots(b));
     }
-    return lq_start_stack(b, job->right.high, b->rank < b->columns || g.spread > LQ_WIDEST_BLOCK);
+    return start_stack(b, job->right.high, b->rank < b->columns || g.spread > LQ_WIDEST_BLOCK);
 }

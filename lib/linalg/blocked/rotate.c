@@ -9,7 +9,7 @@
 
 /* The largest angle that counts as small. A lower one trades products for eigenvectors, which cost
  * a GPU more than a CPU. */
-static const double largest_angles[] = {[LQ_CPU] = 0x1p-20, [LQ_GPU] = 0x1p-6};
+static const double largest_angles[] = {[LQ_CPU] = 0x1p-12, [LQ_GPU] = 0x1p-6};
 
 static void swap_stacks(lq_blocked *b)
 {
@@ -20,12 +20,18 @@ static void swap_stacks(lq_blocked *b)
 
 static lq_block columns_of(const lq_blocked *b, lq_block stack, lq_cluster which)
 {
-    return lq_part_of(&b->blas, stack, 0, which.first, stack.rows, which.count);
+    return lq_part_of(b, stack, 0, which.first, stack.rows, which.count);
 }
 
 static lq_block diagonal_block(const lq_blocked *b, lq_block square, lq_cluster which)
 {
-    return lq_part_of(&b->blas, square, which.first, which.first, which.count, which.count);
+    return lq_part_of(b, square, which.first, which.first, which.count, which.count);
+}
+
+static lq_error move_columns(const lq_blocked *b, lq_block to, lq_block from, const int *order)
+{
+    return b->kernels.passes->move(&(lq_gather_job){lq_view_of(to), lq_view_of(from), to.rows,
+                                                    to.columns, .from_columns = order});
 }
 
 static lq_error sort_columns(lq_blocked *b)
@@ -35,20 +41,15 @@ static lq_error sort_columns(lq_blocked *b)
     lq_sort_profiles(b, b->places);
     LQ_TRY(lq_device_copy(b->kernels.device, b->device_profiles, b->profiles,
                           n * sizeof *b->profiles));
-    int in_place = 0;
-    while (in_place < n && b->places[in_place] == in_place)
-        in_place++;
-    if (in_place == n)
-        return NULL;
     LQ_TRY(lq_send_order(b, b->column_list, b->places, n));
     swap_stacks(b);
-    return lq_move_columns(b, b->stack, b->spare, b->column_list);
+    return move_columns(b, b->stack, b->spare, b->column_list);
 }
 
 /* Fills `gram` and `couplings`, and puts the small angles into `square`. */
 static lq_error find_angles(lq_blocked *b, double tolerance)
 {
-    lq_block x = lq_part_of(&b->blas, b->stack, 0, 0, b->rank, b->rank);
+    lq_block x = lq_part_of(b, b->stack, 0, 0, b->rank, b->rank);
     LQ_TRY(b->blas.call->gram(&b->blas, x, b->gram));
     LQ_TRY(b->kernels.passes->find_angles(
         &(lq_angle_job){lq_view_of(b->gram), lq_view_of(b->square), b->rank, b->device_profiles,
@@ -94,7 +95,7 @@ static lq_error diagonalize_block(lq_blocked *b, lq_cluster block)
     if (!converged)
         return NULL; /* the next sweep finds the columns as they were */
     LQ_TRY(blas->call->multiply(blas, columns, gram, rotated));
-    return lq_move_columns(b, columns, rotated, NULL);
+    return move_columns(b, columns, rotated, NULL);
 }
 
 static lq_error rotate_within_blocks(lq_blocked *b, int count)
@@ -110,37 +111,21 @@ static lq_error rotate_within_blocks(lq_blocked *b, int count)
         return NULL;
     LQ_TRY(lq_device_copy(b->kernels.device, b->column_list, b->clusters,
                           small * sizeof *b->clusters));
-    return b->kernels.passes->rotate_clusters(&(lq_cluster_job){
-        b->stack.entries, b->columns, b->stack.rows, b->stack.step, small, b->column_list});
+    return b->kernels.passes->rotate_clusters(
+        &(lq_cluster_job){b->stack.entries, b->columns, b->stack.step, small, b->column_list});
 }
 
-/* The identity plus the angles is unitary to first order. The second order leaves out their fourth
- * power, and a Cholesky step nothing. */
-static lq_error make_unitary(lq_blocked *b, lq_block angles, double squared_angles, bool *unitary)
-{
-    lq_block gram = lq_part_of(&b->blas, b->gram, 0, 0, b->rank, b->rank);
-    *unitary = true;
-    if (squared_angles < DBL_EPSILON / 4)
-        return NULL;
-    if (squared_angles * squared_angles >= DBL_EPSILON / 4)
-        return lq_cholesky_step(b, angles, gram, unitary);
-    LQ_TRY(b->blas.call->gram(&b->blas, angles, gram));
-    return b->kernels.passes->add_second_order(
-        &(lq_angle_job){lq_view_of(gram), lq_view_of(angles), .columns = b->rank});
-}
-
+/* The identity plus the angles is unitary to first order, and a Cholesky step makes it fully so. */
 static lq_error rotate_all(lq_blocked *b, double squared_angles)
 {
     lq_cluster all = {0, b->rank};
     lq_block angles = diagonal_block(b, b->square, all);
-    bool unitary;
-    LQ_TRY(make_unitary(b, angles, squared_angles, &unitary));
+    bool unitary = squared_angles < DBL_EPSILON / 4;
+    if (!unitary)
+        LQ_TRY(lq_cholesky_step(b, angles, diagonal_block(b, b->gram, all), &unitary));
     if (!unitary)
         return NULL;
     swap_stacks(b);
-    lq_cluster zeros = {b->rank, b->columns - b->rank};
-    LQ_TRY(
-        lq_move_columns(b, columns_of(b, b->stack, zeros), columns_of(b, b->spare, zeros), NULL));
     return b->blas.call->multiply(&b->blas, columns_of(b, b->spare, all), angles,
                                   columns_of(b, b->stack, all));
 }

@@ -21,15 +21,12 @@ struct lq_blocked {
     lq_svd_kernels kernels;
     lq_blas blas;
     int rows, columns;
-    double started;   /* for the log */
-    int exponent;     /* of the scale that was put on the matrix */
-    int rank;         /* the columns of X that are not zero come first */
-    bool reflections; /* `q` holds them instead of Q */
+    double started; /* for the log */
+    int exponent;   /* of the scale that was put on the matrix */
+    int rank;       /* the columns of X that are not zero come first */
 
     /* On the device. `stack` is X above V, or X alone, and `spare` has the same shape. */
     lq_block q, stack, spare, gram, square;
-    lq_block r;                  /* if it has entries, the stack is X alone, and V = R^-1 X */
-    double *q_scales, *v_scales; /* of reflections */
     lq_profile *device_profiles;
     int *row_list;
     void *column_list; /* room for a coupling for each column, or for anything smaller */
@@ -57,17 +54,14 @@ static inline lq_svd_view lq_transposed(lq_svd_view view)
         .high = view.high, .row_step = view.column_step, .column_step = view.row_step};
 }
 
+lq_block lq_part_of(const lq_blocked *b, lq_block whole, int row, int column, int rows,
+                    int columns);
+
 /* `job` with the block as its target. */
 LQ_CHECKED lq_error lq_gather_into(const lq_blocked *b, lq_block to, lq_gather_job job);
-LQ_CHECKED lq_error lq_keep_upper(const lq_blocked *b, lq_block to, lq_block from);
-
-/* `order` is on the device, and may be NULL. */
-LQ_CHECKED lq_error lq_move_columns(const lq_blocked *b, lq_block to, lq_block from,
-                                    const int *order);
 
 /* Fills `profiles`, and leaves a copy on the device. */
 LQ_CHECKED lq_error lq_take_profiles(lq_blocked *b, lq_profile_job job);
-LQ_CHECKED lq_error lq_profile_square(lq_blocked *b, lq_svd_view square);
 
 LQ_CHECKED lq_error lq_send_order(const lq_blocked *b, int *list, const int *order, int count);
 
@@ -78,14 +72,6 @@ void lq_sort_profiles(lq_blocked *b, int *order);
 
 /* One step of the Cholesky QR: q becomes q r^-1, where r^H r = q^H q, if r exists. */
 LQ_CHECKED lq_error lq_cholesky_step(lq_blocked *b, lq_block q, lq_block r, bool *exists);
-
-/* Factors what `source` gathers into q and `square`, which may be the source. `reflections` says
- * whether to take them at once, and on return whether q and `scales` hold them instead of Q. */
-LQ_CHECKED lq_error lq_factorize(lq_blocked *b, lq_gather_job source, lq_block q, double *scales,
-                                 bool *reflections);
-
-/* From R in `square`, with the profiles of its rows, to the stack. */
-LQ_CHECKED lq_error lq_start_stack(lq_blocked *b, bool wants_v, bool graded);
 
 /* The stages: A to Q, X and V, unless it is out of range; then X to orthogonal columns, whose
  * norms are left in `profiles`, in falling order. The first may turn the job into its adjoint. */

@@ -130,8 +130,10 @@ $(foreach name,$(call names_of,fields),\
 # $(call step,FILE,heavy or light,INPUTS,COMMAND): the command gets the inputs as "$@", and writes
 # "$draft". It is kept in a file that the result depends on, and that is rewritten when it changes.
 # The result also depends on the study's files that the command names.
-step = $(eval COMMAND_$1 := : $$(patsubst $(RESULTS)/%,%,$$(strip $$3)); $$(subst $$(newline), ,$$4))\
+step = $(eval COMMAND_$1 := : $$(patsubst $(RESULTS)/%,%,$$(strip $$3))$$(call corrections,$$4); $$(subst $$(newline), ,$$4))\
     $(eval $(call rules,$1,$2,$(strip $3),$(call files_in,$4),$(RESULTS)/.steps/$1/command))
+# Results from before a correction of lq must not be mixed with later ones.
+corrections = $(if $(findstring --csw,$1), clover-term-with-trace)
 AROUND_FILES := ' " < = ; | ( )
 files_in = $(sort $(foreach w,$(filter-out . .. /% ../% $(RESULTS)/%,$(patsubst ./%,%,$(call split_at,$(AROUND_FILES),$1))),\
     $(and $(findstring .,$w),$(realpath $w),$(if $(wildcard $w/.),,$w))))

@@ -133,16 +133,19 @@ END
     done
 }
 
+with_cards() {
+    OMP_NUM_THREADS=8 CUDA_VISIBLE_DEVICES=4,7 timeout 60 make "$@"
+}
+
 @test "make -j shares out the cores" {
     write_study <<'END'
 SEGMENTS = 3
 runs.seen = touch at$(SEGMENT); until [[ -e at1 && -e at2 && -e at3 ]]; do sleep 0.05; done; \
     echo $$OMP_NUM_THREADS
 END
-    export OMP_NUM_THREADS=8 CUDA_VISIBLE_DEVICES=4,7 LQ_DEVICE=cpu
-    timeout 60 make -j 3
+    with_cards -j 3 LQ_DEVICE=cpu
     [[ $(sort quick/seen.tsv | xargs) == "2 3 3" ]]
-    make RESULTS=serial
+    with_cards RESULTS=serial LQ_DEVICE=cpu
     [[ $(sort -u serial/seen.tsv) == 8 ]]
 }
 
@@ -153,10 +156,9 @@ runs.seen = mkdir on$$CUDA_VISIBLE_DEVICES; touch at$$CUDA_VISIBLE_DEVICES; \
     until [[ -e at4 && -e at7 || -e at4,7 ]]; do sleep 0.05; done; \
     sleep 0.2; rmdir on$$CUDA_VISIBLE_DEVICES; echo $$CUDA_VISIBLE_DEVICES $$OMP_NUM_THREADS
 END
-    export OMP_NUM_THREADS=8 CUDA_VISIBLE_DEVICES=4,7
-    timeout 60 make -j 4 LQ_DEVICE=auto
+    with_cards -j 4 LQ_DEVICE=auto
     [[ $(sort -u quick/seen.tsv | xargs) == "4 4 7 4" ]]
-    timeout 60 make -j 4 LQ_DEVICE=gpu:1 RESULTS=one
+    with_cards -j 4 LQ_DEVICE=gpu:1 RESULTS=one
     [[ $(sort -u one/seen.tsv) == "4,7 8" ]]
 }
 

@@ -13,7 +13,8 @@ peaks() {
 }
 
 @test "memory is flat over 1000 records" {
-    export LQ_DEVICE=cpu OMP_NUM_THREADS=1
+    # Left to itself, malloc now and then keeps a few freed fields, as the threads' timing has it.
+    export LQ_DEVICE=cpu OMP_NUM_THREADS=1 MALLOC_MMAP_THRESHOLD_=131072
     peaks 30 >few
     peaks 1000 >many
     paste few many | tee /dev/stderr | awk '$2 > $1 + 2e6 { grew = 1 } END { exit grew || NR != 8 }'

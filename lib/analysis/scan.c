@@ -25,11 +25,8 @@ static lq_error add_range(char *text, lq_betas *betas)
         return lq_fail(LQ_USAGE, "a range is FIRST:LAST:STEP");
     if (steps + (double)betas->count >= MOST_BETAS)
         return lq_fail(LQ_USAGE, "more than %d values", MOST_BETAS);
-    for (int i = 0; i <= (int)steps; i++) {
-        char *rounded = lq_format("%.14g", part[0] + i * part[2]);
-        betas->values[betas->count++] = strtod(rounded, NULL);
-        free(rounded);
-    }
+    for (int i = 0; i <= (int)steps; i++)
+        betas->values[betas->count++] = lq_rounded(part[0] + i * part[2], 14);
     return NULL;
 }
 

@@ -61,6 +61,13 @@ lq_number_text lq_real_text(double value)
     return number;
 }
 
+double lq_rounded(double value, int digits)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.*g", digits, value);
+    return strtod(text, NULL);
+}
+
 bool lq_parse_real(const char *text, double *value)
 {
     char *end;

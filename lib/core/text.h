@@ -23,6 +23,9 @@ typedef struct {
 } lq_number_text;
 lq_number_text lq_real_text(double value);
 
+/* The double nearest to `value` in so many decimal digits: seven times 0.005 becomes 0.035. */
+double lq_rounded(double value, int digits);
+
 /* True if all of `text` is a finite number, or an unsigned decimal integer that fits. */
 bool lq_parse_real(const char *text, double *value);
 bool lq_parse_unsigned(const char *text, uint64_t *value);

@@ -1,10 +1,9 @@
 #include "ising/schedule.h"
 
 #include "core/memory.h"
+#include "core/text.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 static const double OVERLAP = 0.86, OVERLAP_TOLERANCE = 0.002;
 
@@ -50,14 +49,6 @@ static double adapt(const lq_ising_histogram *energies, double beta, double end)
     }
 }
 
-/* So that seven steps of 0.005 are 0.035, and not the double above it. */
-static double nearest_decimal(double value)
-{
-    char text[32];
-    snprintf(text, sizeof text, "%.15g", value);
-    return strtod(text, NULL);
-}
-
 double lq_ising_next_beta(const lq_ising_schedule *schedule, uint32_t index,
                           const lq_ising_histogram *energies)
 {
@@ -66,6 +57,6 @@ double lq_ising_next_beta(const lq_ising_schedule *schedule, uint32_t index,
     double beta = schedule->betas[index], step = schedule->step;
     if (schedule->adaptive)
         return adapt(energies, beta, schedule->end);
-    double next = nearest_decimal((floor(beta / step + SAME) + 1) * step);
+    double next = lq_rounded((floor(beta / step + SAME) + 1) * step, 15);
     return next < schedule->end - SAME * step ? next : schedule->end;
 }

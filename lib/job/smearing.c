@@ -4,16 +4,13 @@
 #include "gauge/condition.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 const char *const lq_flow_action_names[] = {"wilson", "symanzik", NULL};
 
 double lq_tidy_time(double time)
 {
-    char text[32];
-    snprintf(text, sizeof text, "%.12g", time);
-    return strtod(text, NULL);
+    return lq_rounded(time, 12);
 }
 
 static void append_step(lq_header *header, const char *key, const char *value)

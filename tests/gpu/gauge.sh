@@ -106,7 +106,7 @@ smearing() {
     done | lq-measure -m plaquette,link_trace,charge,energy
 }
 loops() {
-    lq-select --drop 1 fields.lq | lq-select --first 1 | lq-smear --flow-time 0.1 --flow-action symanzik |
+    lq-select --first 2 fields.lq | lq-select --last 1 | lq-smear --flow-time 0.1 --flow-action symanzik |
         lq-measure -m flow,rectangle,wilson_loop,polyakov_correlator --flow-time 0.2 --flow-action wilson --flow-tolerance 1e-4
 }
 on_both actions 1e-10
